@@ -1,0 +1,8 @@
+package io.keydesk.spec.scim;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import org.jspecify.annotations.Nullable;
+
+/** One value of an attribute that has several. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Attribute(@Nullable String value, @Nullable Boolean primary) {}

@@ -1,0 +1,17 @@
+package io.keydesk.spec.scim;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record UserResource(
+        @Nullable List<String> schemas,
+        @Nullable String id,
+        @Nullable String externalId,
+        @Nullable Meta meta,
+        @Nullable String userName,
+        @Nullable String displayName,
+        @Nullable Boolean active,
+        @Nullable List<Attribute> emails,
+        @Nullable List<Attribute> photos) {}

@@ -1,0 +1,10 @@
+package io.keydesk.spec.unity;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jspecify.annotations.Nullable;
+
+public record CreateCredentialRequest(
+        String name,
+        @Nullable String comment,
+        @JsonProperty("aws_iam_role") AwsIamRoleRequest awsIamRole,
+        @Nullable String purpose) {}

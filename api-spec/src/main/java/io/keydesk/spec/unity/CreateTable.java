@@ -1,0 +1,17 @@
+package io.keydesk.spec.unity;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+public record CreateTable(
+        String name,
+        @JsonProperty("catalog_name") String catalogName,
+        @JsonProperty("schema_name") String schemaName,
+        @JsonProperty("table_type") String tableType,
+        @JsonProperty("data_source_format") @Nullable String dataSourceFormat,
+        @Nullable List<ColumnInfo> columns,
+        @JsonProperty("storage_location") @Nullable String storageLocation,
+        @Nullable String comment,
+        @Nullable Map<String, String> properties) {}

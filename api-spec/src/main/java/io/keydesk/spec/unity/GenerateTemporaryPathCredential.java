@@ -1,0 +1,3 @@
+package io.keydesk.spec.unity;
+
+public record GenerateTemporaryPathCredential(String url, String operation) {}

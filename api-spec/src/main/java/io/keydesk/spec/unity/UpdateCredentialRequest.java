@@ -1,0 +1,10 @@
+package io.keydesk.spec.unity;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jspecify.annotations.Nullable;
+
+public record UpdateCredentialRequest(
+        @JsonProperty("new_name") @Nullable String newName,
+        @Nullable String comment,
+        @JsonProperty("aws_iam_role") @Nullable AwsIamRoleRequest awsIamRole,
+        @Nullable String owner) {}

@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Finds the programs that the demo and the tests need: on the PATH, or else from conda-forge in a cache.
+
+if [[ -n ${KEYDESK_TOOLS:-} ]]; then
+  tools=$KEYDESK_TOOLS
+elif [[ $EUID -eq 0 ]]; then
+  # PostgreSQL runs as nobody then, who cannot enter root's home.
+  tools=/var/cache/keydesk/tools
+else
+  tools=${XDG_CACHE_HOME:-$HOME/.cache}/keydesk/tools
+fi
+
+need_java() {
+  local version
+  version=$("${JAVA_HOME:+$JAVA_HOME/bin/}javac" -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p') || true
+  if [[ ${version:-0} -lt 17 ]]; then
+    echo "Keydesk needs a JDK, version 17 or newer. Install one, or point JAVA_HOME at it." >&2
+    exit 1
+  fi
+}
+
+# install_tool PROGRAM PACKAGE...: puts PROGRAM, and nothing else of its packages, first on the PATH.
+install_tool() {
+  local program=$1 installer prefix
+  shift
+  prefix=$tools/$(printf '%s' "$*" | tr -c 'A-Za-z0-9.-' _)
+  if [[ ! -e $prefix/exposed/$program ]]; then
+    installer=$(type -P micromamba || type -P mamba || type -P conda) || return 1
+    echo "Installing $* from conda-forge into $tools"
+    rm -rf "$prefix"
+    mkdir -p "$tools" || return 1
+    "$installer" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2 || return 1
+    mkdir "$prefix/exposed"
+    ln -s "../bin/$program" "$prefix/exposed/$program"
+  fi
+  PATH=$prefix/exposed:$PATH
+}
+
+# find_tool PROGRAM PACKAGE...
+find_tool() {
+  type -P "$1" >/dev/null || install_tool "$@"
+}

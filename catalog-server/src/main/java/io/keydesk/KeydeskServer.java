@@ -1,0 +1,31 @@
+package io.keydesk;
+
+import io.keydesk.settings.SettingsReader;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** Starts the server. */
+@SpringBootApplication(proxyBeanMethods = false)
+public class KeydeskServer {
+    private static final Logger LOG = LoggerFactory.getLogger(KeydeskServer.class);
+
+    public static void main(String[] args) {
+        start(args);
+    }
+
+    public static ConfigurableApplicationContext start(String... args) {
+        SpringApplication application = new SpringApplication(KeydeskServer.class);
+        // Before any bean, so that a wrong setting stops start-up at once and touches nothing.
+        application.addInitializers(context ->
+                context.getBeanFactory().registerSingleton("settings", SettingsReader.read(context.getEnvironment())));
+        ConfigurableApplicationContext context = application.run(args);
+        LOG.info(
+                "Keydesk listens on {}:{}",
+                context.getEnvironment().getProperty("server.address"),
+                context.getEnvironment().getProperty("local.server.port"));
+        return context;
+    }
+}

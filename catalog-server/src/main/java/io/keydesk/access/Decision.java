@@ -1,0 +1,10 @@
+package io.keydesk.access;
+
+import java.time.Instant;
+
+sealed interface Decision {
+    /** @param until when the grants behind it expire; {@link Instant#MAX} if they do not */
+    record Allowed(Instant until) implements Decision {}
+
+    record Denied(Need.Holds missing) implements Decision {}
+}

@@ -1,0 +1,178 @@
+package io.keydesk.access;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.audit.AuditEvent;
+import io.keydesk.audit.AuditTrail;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Grant;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Privilege;
+import io.keydesk.domain.Securable;
+import io.keydesk.store.Grants;
+import io.keydesk.store.Metastore;
+import io.keydesk.store.Securables;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/**
+ * The one way to an object. It resolves the target, asks the policy, and only then returns the object, so a use case
+ * that forgets the gate has nothing to return. Every refusal is audited.
+ */
+@Component
+public class Gate {
+    private final Metastore metastore;
+    private final Securables securables;
+    private final Grants grants;
+    private final AuditTrail audit;
+
+    Gate(Metastore metastore, Securables securables, Grants grants, AuditTrail audit) {
+        this.metastore = metastore;
+        this.securables = securables;
+        this.grants = grants;
+        this.audit = audit;
+    }
+
+    /** A missing object is refused just as an existing one would be, unless the caller may know what its parent holds. */
+    public Authorized require(Caller caller, Operation operation, Address address) {
+        List<Securable> chain = resolve(address);
+        IntFunction<String> phrase = depth -> address.upTo(depth).phrase();
+        if (chain.size() > address.parts().size()) {
+            return decide(caller, operation, chain, phrase);
+        }
+        Holdings holdings = holdings(caller, chain);
+        if (!seesLast(chain, holdings)
+                && Policy.need(operation, address.kind()).judge(holdings) instanceof Decision.Denied denied) {
+            throw refuse(caller, operation, new AuditEvent.Subject(null, address), explain(caller, denied, phrase));
+        }
+        throw notFound(address, chain);
+    }
+
+    /**
+     * For a target that the caller named by id or by path. A refusal calls it by the given phrase, and so reveals no name.
+     *
+     * @return empty if no live object of these kinds has the id
+     */
+    public Optional<Authorized> requireById(
+            Caller caller, Operation operation, UUID id, Set<Kind> kinds, String phrase) {
+        return securables
+                .byId(id)
+                .filter(target -> kinds.contains(target.kind()))
+                .flatMap(this::chainTo)
+                .map(chain -> decide(
+                        caller,
+                        operation,
+                        chain,
+                        depth -> depth == chain.size() - 1
+                                ? phrase
+                                : "the " + chain.get(depth).kind().noun() + " of " + phrase));
+    }
+
+    /**
+     * For lists, which filter and never refuse.
+     *
+     * @return empty for a missing object that the caller may not know to be missing: its list looks like any other
+     *     in which the caller sees nothing
+     */
+    public Optional<Authorized> lookUp(Caller caller, Address address) {
+        List<Securable> chain = resolve(address);
+        if (chain.size() > address.parts().size()) {
+            return Optional.of(decide(
+                    caller,
+                    Operation.LOOK_UP,
+                    chain,
+                    depth -> address.upTo(depth).phrase()));
+        }
+        if (seesLast(chain, holdings(caller, chain))) {
+            throw notFound(address, chain);
+        }
+        return Optional.empty();
+    }
+
+    /** Audits a refusal, and returns the failure to throw. */
+    public Failure refuse(Caller caller, Operation operation, AuditEvent.@Nullable Subject subject, String why) {
+        audit.note(caller.event(
+                Instant.now(), operation, subject, AuditEvent.Outcome.DENIED, null, Map.of("reason", why)));
+        return new Failure(ErrorCode.PERMISSION_DENIED, why);
+    }
+
+    private Authorized decide(Caller caller, Operation operation, List<Securable> chain, IntFunction<String> phrase) {
+        Securable target = chain.get(chain.size() - 1);
+        Holdings holdings = holdings(caller, chain);
+        Decision decision = Policy.need(operation, target.kind()).judge(holdings);
+        if (decision instanceof Decision.Allowed allowed) {
+            return new Authorized(caller, operation, chain, holdings, allowed.until());
+        }
+        throw refuse(
+                caller,
+                operation,
+                new AuditEvent.Subject(target.id(), Authorized.addressOf(chain)),
+                explain(caller, (Decision.Denied) decision, phrase));
+    }
+
+    private static String explain(Caller caller, Decision.Denied denied, IntFunction<String> phrase) {
+        Need.Holds missing = denied.missing();
+        String object = phrase.apply(missing.depth());
+        if (missing.privilege() == Privilege.OWNER) {
+            return caller.name() + (missing.depth() == 0 ? " is not an admin of " : " does not own ") + object + ".";
+        }
+        return caller.name() + " needs " + missing.privilege() + " on " + object + ".";
+    }
+
+    /** The metastore, then as many levels of the address as exist. */
+    private List<Securable> resolve(Address address) {
+        List<Securable> chain = new ArrayList<>(List.of(metastore.root()));
+        for (int level = 0; level < address.parts().size() && chain.size() > level; level++) {
+            securables
+                    .child(
+                            chain.get(level).id(),
+                            address.kind().levels().get(level),
+                            address.parts().get(level))
+                    .ifPresent(chain::add);
+        }
+        return chain;
+    }
+
+    private Optional<List<Securable>> chainTo(Securable target) {
+        UUID parentId = target.parentId();
+        if (parentId == null) {
+            return Optional.of(List.of(target));
+        }
+        Optional<Securable> parent =
+                parentId.equals(metastore.root().id()) ? Optional.of(metastore.root()) : securables.byId(parentId);
+        return parent.flatMap(this::chainTo)
+                .map(above -> Stream.concat(above.stream(), Stream.of(target)).toList());
+    }
+
+    private Holdings holdings(Caller caller, List<Securable> chain) {
+        List<Holdings.Held> held = new ArrayList<>();
+        for (int depth = 0; depth < chain.size(); depth++) {
+            for (Grant grant : grants.heldBy(caller.id(), chain.get(depth).id())) {
+                held.add(new Holdings.Held(
+                        grant.privilege(), depth, requireNonNullElse(grant.expiresAt(), Instant.MAX)));
+            }
+        }
+        return new Holdings(held);
+    }
+
+    private static boolean seesLast(List<Securable> chain, Holdings holdings) {
+        return Policy.need(Operation.GET, chain.get(chain.size() - 1).kind()).judge(holdings)
+                instanceof Decision.Allowed;
+    }
+
+    private static Failure notFound(Address address, List<Securable> found) {
+        Address missing = address.upTo(found.size());
+        return missing.kind().notFound(missing.toString());
+    }
+}

@@ -1,0 +1,51 @@
+package io.keydesk.access;
+
+import io.keydesk.audit.AuditTrail;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Principal;
+import io.keydesk.store.Clock;
+import io.keydesk.store.Principals;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.springframework.stereotype.Component;
+
+/** Runs a change of names, owners, grants, users or locations. No storage or STS call belongs inside one. */
+@Component
+public class Governance {
+    private final Clock clock;
+    private final Gate gate;
+    private final Principals principals;
+    private final AuditTrail audit;
+
+    Governance(Clock clock, Gate gate, Principals principals, AuditTrail audit) {
+        this.clock = clock;
+        this.gate = gate;
+        this.principals = principals;
+        this.audit = audit;
+    }
+
+    public <R> R change(Caller caller, Operation operation, Address target, Function<Change, R> act) {
+        return change(() -> gate.require(caller, operation, target), act);
+    }
+
+    /**
+     * @param authorize runs twice: first so that a refused caller never takes the lock, then under the lock, where
+     *     its answer cannot go stale
+     * @param act must record an audit row, or nothing commits
+     */
+    public <R> R change(Supplier<Authorized> authorize, Function<Change, R> act) {
+        Authorized early = authorize.get();
+        return clock.tick(now -> {
+            Caller caller = early.caller();
+            if (principals.byId(caller.id()).filter(Principal::active).isEmpty()) {
+                throw gate.refuse(caller, early.operation(), early.subject(), caller.name() + " is deactivated.");
+            }
+            Change change = new Change(authorize.get(), now, audit);
+            R result = act.apply(change);
+            if (!change.isRecorded()) {
+                throw new IllegalStateException(early.operation() + " wrote no audit row");
+            }
+            return result;
+        });
+    }
+}

@@ -1,0 +1,39 @@
+package io.keydesk.access;
+
+import io.keydesk.domain.Privilege;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What one caller holds on a target and on its ancestors. */
+record Holdings(List<Held> held) {
+    /** @param depth levels below the metastore */
+    record Held(Privilege privilege, int depth, Instant until) {
+        /** Grants flow down from a catalog or schema, but not from the metastore. Ownership does not flow at all. */
+        boolean gives(Privilege wanted, int at) {
+            if (privilege == Privilege.OWNER) {
+                return depth == at;
+            }
+            boolean covers = privilege == wanted
+                    || (privilege == Privilege.ALL_PRIVILEGES
+                            && wanted != Privilege.MANAGE
+                            && wanted != Privilege.OWNER);
+            return covers && (depth == at || (depth > 0 && depth < at));
+        }
+    }
+
+    /** Until when the caller has this privilege, or empty if it does not. */
+    Optional<Instant> until(Privilege wanted, int depth) {
+        return held.stream()
+                .filter(one -> one.gives(wanted, depth))
+                .map(Held::until)
+                .max(Comparator.naturalOrder());
+    }
+
+    Holdings with(Privilege privilege, int depth) {
+        return new Holdings(Stream.concat(held.stream(), Stream.of(new Held(privilege, depth, Instant.MAX)))
+                .toList());
+    }
+}

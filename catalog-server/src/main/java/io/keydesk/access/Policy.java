@@ -1,0 +1,132 @@
+package io.keydesk.access;
+
+import static io.keydesk.domain.Privilege.BROWSE;
+import static io.keydesk.domain.Privilege.CREATE_CATALOG;
+import static io.keydesk.domain.Privilege.CREATE_EXTERNAL_LOCATION;
+import static io.keydesk.domain.Privilege.CREATE_EXTERNAL_TABLE;
+import static io.keydesk.domain.Privilege.CREATE_EXTERNAL_VOLUME;
+import static io.keydesk.domain.Privilege.CREATE_MANAGED_STORAGE;
+import static io.keydesk.domain.Privilege.CREATE_SCHEMA;
+import static io.keydesk.domain.Privilege.CREATE_STORAGE_CREDENTIAL;
+import static io.keydesk.domain.Privilege.CREATE_TABLE;
+import static io.keydesk.domain.Privilege.MANAGE;
+import static io.keydesk.domain.Privilege.MODIFY;
+import static io.keydesk.domain.Privilege.OWNER;
+import static io.keydesk.domain.Privilege.READ_AUDIT;
+import static io.keydesk.domain.Privilege.READ_FILES;
+import static io.keydesk.domain.Privilege.SELECT;
+import static io.keydesk.domain.Privilege.USE_CATALOG;
+import static io.keydesk.domain.Privilege.USE_SCHEMA;
+import static io.keydesk.domain.Privilege.WRITE_FILES;
+
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Privilege;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Who may do what: the only place that says so. docs/privileges.md restates it. An owner holds every privilege on its own object. */
+final class Policy {
+    private static final int METASTORE = 0;
+    private static final int CATALOG = 1;
+    private static final int SCHEMA = 2;
+
+    private static final Need ANYONE = all();
+    private static final Need ADMIN = holds(OWNER, METASTORE);
+    private static final Need USES_CATALOG = holds(USE_CATALOG, CATALOG);
+    private static final Need USES_SCHEMA = all(USES_CATALOG, holds(USE_SCHEMA, SCHEMA));
+
+    private Policy() {}
+
+    static Need need(Operation operation, Kind target) {
+        int self = target.levels().size();
+        return switch (operation) {
+            case LOOK_UP -> ANYONE;
+            case GET -> sees(target);
+            case UPDATE ->
+                switch (target) {
+                    case CATALOG, TABLE, STAGING_TABLE -> controls(target);
+                    case SCHEMA -> any(ADMIN, holds(OWNER, self), controls(target));
+                    case METASTORE, CREDENTIAL, EXTERNAL_LOCATION -> any(ADMIN, controls(target));
+                };
+            case DROP -> self > SCHEMA ? controls(target) : any(ADMIN, controls(target));
+            case CHANGE_OWNER, CHANGE_GRANTS -> any(ADMIN, controls(target));
+            case READ_GRANTS ->
+                new Need.Any(IntStream.rangeClosed(METASTORE, self)
+                        .mapToObj(depth -> holds(depth == METASTORE ? READ_AUDIT : MANAGE, depth))
+                        .toList());
+            case CREATE_CATALOG -> holds(CREATE_CATALOG, METASTORE);
+            case CREATE_SCHEMA -> all(USES_CATALOG, holds(CREATE_SCHEMA, CATALOG));
+            case CREATE_TABLE, CREATE_STAGING_TABLE -> all(USES_SCHEMA, holds(CREATE_TABLE, SCHEMA));
+            case CREATE_CREDENTIAL -> holds(CREATE_STORAGE_CREDENTIAL, METASTORE);
+            case CREATE_EXTERNAL_LOCATION -> holds(CREATE_EXTERNAL_LOCATION, METASTORE);
+            case FINISH_STAGING -> all(USES_SCHEMA, holds(OWNER, self));
+            case USE_CREDENTIAL -> any(ADMIN, holds(CREATE_EXTERNAL_LOCATION, self));
+            case PLACE_TABLE -> target == Kind.METASTORE ? ADMIN : holds(CREATE_EXTERNAL_TABLE, self);
+            case PLACE_STORAGE_ROOT -> target == Kind.METASTORE ? ADMIN : holds(CREATE_MANAGED_STORAGE, self);
+            case VEND_READ -> opens(target, holds(SELECT, self), holds(READ_FILES, self));
+            case VEND_READ_WRITE ->
+                opens(
+                        target,
+                        all(holds(SELECT, self), holds(MODIFY, self)),
+                        all(holds(READ_FILES, self), holds(WRITE_FILES, self)));
+            case VEND_CREATE_TABLE -> target == Kind.METASTORE ? ADMIN : any(ADMIN, holds(CREATE_EXTERNAL_TABLE, self));
+            case READ_USERS, CREATE_USER, DELETE_USER, RESET_IDENTITY -> ADMIN;
+        };
+    }
+
+    private static Need sees(Kind target) {
+        int self = target.levels().size();
+        Need browses = any(ADMIN, holds(BROWSE, CATALOG), controls(target));
+        return switch (target) {
+            case METASTORE -> ANYONE;
+            case CATALOG -> any(browses, USES_CATALOG);
+            case SCHEMA -> any(browses, USES_SCHEMA);
+            case TABLE -> any(browses, all(USES_SCHEMA, any(holds(MODIFY, self), holds(SELECT, self))));
+            case STAGING_TABLE -> need(Operation.FINISH_STAGING, target);
+            case CREDENTIAL -> any(ADMIN, controls(target), holds(CREATE_EXTERNAL_LOCATION, self));
+            case EXTERNAL_LOCATION ->
+                any(
+                        browses,
+                        holds(CREATE_MANAGED_STORAGE, self),
+                        holds(CREATE_EXTERNAL_VOLUME, self),
+                        holds(CREATE_EXTERNAL_TABLE, self),
+                        holds(WRITE_FILES, self),
+                        holds(READ_FILES, self));
+        };
+    }
+
+    /** Owns or manages the object, or owns an ancestor, and may use all that lies above the one that it holds. */
+    private static Need controls(Kind target) {
+        Need manages = holds(MANAGE, target.levels().size());
+        return switch (target) {
+            case METASTORE -> ADMIN;
+            case CATALOG, CREDENTIAL, EXTERNAL_LOCATION -> manages;
+            case SCHEMA -> any(holds(OWNER, CATALOG), all(USES_CATALOG, manages));
+            case TABLE, STAGING_TABLE ->
+                any(holds(OWNER, CATALOG), all(USES_CATALOG, holds(OWNER, SCHEMA)), all(USES_SCHEMA, manages));
+        };
+    }
+
+    /** Being an admin opens paths that no table holds, and never a table. */
+    private static Need opens(Kind target, Need onTable, Need onLocation) {
+        return switch (target) {
+            case TABLE -> all(USES_SCHEMA, onTable);
+            case STAGING_TABLE -> need(Operation.FINISH_STAGING, target);
+            case EXTERNAL_LOCATION -> any(ADMIN, onLocation);
+            case METASTORE -> ADMIN;
+            case CATALOG, SCHEMA, CREDENTIAL -> throw new IllegalArgumentException("A " + target + " has no keys");
+        };
+    }
+
+    private static Need holds(Privilege privilege, int depth) {
+        return new Need.Holds(privilege, depth);
+    }
+
+    private static Need all(Need... needs) {
+        return new Need.All(List.of(needs));
+    }
+
+    private static Need any(Need... needs) {
+        return new Need.Any(List.of(needs));
+    }
+}

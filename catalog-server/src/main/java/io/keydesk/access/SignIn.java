@@ -1,0 +1,119 @@
+package io.keydesk.access;
+
+import static java.util.Objects.requireNonNull;
+
+import io.keydesk.audit.AuditEvent;
+import io.keydesk.audit.AuditTrail;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Principal;
+import io.keydesk.domain.Stamp;
+import io.keydesk.settings.Settings;
+import io.keydesk.store.Clock;
+import io.keydesk.store.Principals;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.security.oauth2.jwt.Jwt;
+import org.springframework.stereotype.Component;
+
+/** Turns a verified token into a caller. The store is asked on every request, so a deleted user is out at once. */
+@Component
+public class SignIn {
+    private static final String ACTION = "SIGN_IN";
+
+    private final Settings.Auth settings;
+    private final Principals principals;
+    private final Clock clock;
+    private final AuditTrail audit;
+
+    SignIn(Settings settings, Principals principals, Clock clock, AuditTrail audit) {
+        this.settings = settings.auth();
+        this.principals = principals;
+        this.clock = clock;
+        this.audit = audit;
+    }
+
+    private record Attempt(Name name, Principal.Identity identity, String requestId) {
+        AuditEvent event(Instant at, String action, AuditEvent.Outcome outcome, String reason) {
+            Map<String, String> details =
+                    Map.of("issuer", identity.issuer(), "subject", identity.subject(), "reason", reason);
+            return new AuditEvent(new Stamp(name.toString(), at), requestId, action, null, outcome, null, details);
+        }
+    }
+
+    public Caller caller(Jwt token, String requestId) {
+        Principal.Identity identity = new Principal.Identity(
+                requireNonNull(token.getClaimAsString("iss")), requireNonNull(token.getSubject()));
+        Attempt attempt = new Attempt(nameIn(token, identity), identity, requestId);
+        if (String.valueOf(token.getClaims().get("email_verified")).equalsIgnoreCase("false")) {
+            throw refuse(
+                    attempt,
+                    "The identity provider has not verified the e-mail address of " + attempt.name()
+                            + " (email_verified is false).");
+        }
+        Principal principal = admit(attempt)
+                .filter(known -> known.identity() != null)
+                .orElseGet(() -> clock.tick(now -> bind(attempt, now)));
+        return new Caller(principal.id(), principal.name(), requestId);
+    }
+
+    private Name nameIn(Jwt token, Principal.Identity identity) {
+        String claim = settings.issuers().stream()
+                .filter(issuer -> issuer.url().equals(identity.issuer()))
+                .findFirst()
+                .map(Settings.Issuer::principalClaim)
+                .orElse(token.hasClaim("email") ? "email" : "sub");
+        try {
+            return Name.ofPrincipal(token.getClaims().get(claim) instanceof String name ? name : "");
+        } catch (Failure e) {
+            throw new Failure(
+                    ErrorCode.UNAUTHENTICATED,
+                    "The token was refused: its claim " + claim + " is missing or is not a principal name.");
+        }
+    }
+
+    /** The principal that may sign in so, or empty if it may be created. */
+    private Optional<Principal> admit(Attempt attempt) {
+        Name name = attempt.name();
+        Optional<Principal> known = principals.byName(name);
+        if (known.isEmpty() && !settings.autoProvision()) {
+            throw refuse(attempt, name + " is not a registered user. An admin can add them over SCIM.");
+        }
+        if (known.isPresent() && !known.get().active()) {
+            throw refuse(attempt, name + " is deactivated.");
+        }
+        Optional<Principal.Identity> bound = known.map(Principal::identity);
+        if (bound.isPresent() && !bound.get().equals(attempt.identity())) {
+            throw refuse(
+                    attempt, name + " is bound to another account at the identity provider. An admin can reset that.");
+        }
+        return known;
+    }
+
+    private Principal bind(Attempt attempt, Instant now) {
+        Optional<Principal> known = admit(attempt);
+        if (known.isPresent() && known.get().identity() != null) {
+            return known.get();
+        }
+        // Otherwise changing one's address at the provider would take over a colleague who has not signed in yet.
+        if (principals.isBound(attempt.identity())) {
+            throw refuse(
+                    attempt,
+                    "This account at the identity provider is bound to another user. An admin can reset that.");
+        }
+        Principal principal = known.orElseGet(() -> {
+            audit.addToTransaction(attempt.event(
+                    now, Operation.CREATE_USER.name(), AuditEvent.Outcome.ALLOWED, "keydesk.auth.auto-provision"));
+            return principals.insert(attempt.name(), true, Principal.Profile.EMPTY, now);
+        });
+        audit.addToTransaction(attempt.event(now, "BIND_IDENTITY", AuditEvent.Outcome.ALLOWED, "first sign-in"));
+        return principals.bind(principal.id(), attempt.identity(), now);
+    }
+
+    private Failure refuse(Attempt attempt, String why) {
+        audit.note(attempt.event(Instant.now(), ACTION, AuditEvent.Outcome.DENIED, why));
+        return new Failure(ErrorCode.PERMISSION_DENIED, why);
+    }
+}

@@ -1,0 +1,116 @@
+package io.keydesk.access;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.KeySourceException;
+import com.nimbusds.jose.proc.JWSVerificationKeySelector;
+import com.nimbusds.jose.proc.SecurityContext;
+import com.nimbusds.jwt.SignedJWT;
+import com.nimbusds.jwt.proc.DefaultJWTProcessor;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.settings.Settings;
+import java.text.ParseException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.springframework.security.oauth2.core.OAuth2Error;
+import org.springframework.security.oauth2.core.OAuth2TokenValidatorResult;
+import org.springframework.security.oauth2.jwt.BadJwtException;
+import org.springframework.security.oauth2.jwt.Jwt;
+import org.springframework.security.oauth2.jwt.JwtDecoder;
+import org.springframework.security.oauth2.jwt.JwtException;
+import org.springframework.security.oauth2.jwt.JwtValidationException;
+import org.springframework.security.oauth2.jwt.NimbusJwtDecoder;
+import org.springframework.stereotype.Component;
+
+/** Verifies a bearer token against the configured issuer that it names. No other issuer is ever contacted. */
+@Component
+public class TokenVerifier implements JwtDecoder {
+    /** Only for a provider whose clock is ahead. Expiry gets no leeway. */
+    private static final Duration NOT_BEFORE_LEEWAY = Duration.ofMinutes(1);
+
+    private final Map<String, JwtDecoder> byIssuer;
+
+    TokenVerifier(Settings settings) {
+        this.byIssuer = settings.auth().issuers().stream()
+                .collect(Collectors.toUnmodifiableMap(Settings.Issuer::url, TokenVerifier::decoder));
+    }
+
+    /** The messages of what this throws go to the caller. */
+    @Override
+    public Jwt decode(String token) {
+        String issuer = unverifiedIssuer(token);
+        JwtDecoder decoder = byIssuer.get(issuer);
+        if (decoder == null) {
+            throw new BadJwtException("its issuer " + Failure.quote(issuer) + " is not in keydesk.auth.issuers");
+        }
+        try {
+            return decoder.decode(token);
+        } catch (JwtValidationException e) {
+            throw new BadJwtException(
+                    String.valueOf(e.getErrors().iterator().next().getDescription()));
+        } catch (JwtException e) {
+            if (e.getCause() instanceof KeySourceException) {
+                throw new Failure(
+                        ErrorCode.UNAVAILABLE,
+                        "The identity provider " + issuer
+                                + " did not give its signing keys, so the token cannot be checked.");
+            }
+            throw new BadJwtException("its signature does not match a key of its issuer, or its claims are malformed");
+        }
+    }
+
+    private static String unverifiedIssuer(String token) {
+        try {
+            return requireNonNullElse(SignedJWT.parse(token).getJWTClaimsSet().getIssuer(), "");
+        } catch (ParseException | RuntimeException e) {
+            throw new BadJwtException("it is not a signed JWT");
+        }
+    }
+
+    private static JwtDecoder decoder(Settings.Issuer issuer) {
+        Set<JWSAlgorithm> asymmetric = new HashSet<>(JWSAlgorithm.Family.RSA);
+        asymmetric.addAll(JWSAlgorithm.Family.EC);
+        DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
+        processor.setJWSKeySelector(new JWSVerificationKeySelector<>(asymmetric, new IssuerKeys(issuer.url())));
+        // Type and claims are judged below, where the answer can say what was wrong.
+        processor.setJWSTypeVerifier((type, context) -> {});
+        processor.setJWTClaimsSetVerifier((claims, context) -> {});
+        NimbusJwtDecoder decoder = new NimbusJwtDecoder(processor);
+        decoder.setJwtValidator(jwt -> flaw(jwt, issuer)
+                .map(why -> OAuth2TokenValidatorResult.failure(new OAuth2Error("invalid_token", why, null)))
+                .orElseGet(OAuth2TokenValidatorResult::success));
+        return decoder;
+    }
+
+    private static Optional<String> flaw(Jwt jwt, Settings.Issuer issuer) {
+        Instant now = Instant.now();
+        Instant expiry = jwt.getExpiresAt();
+        Instant start = jwt.getNotBefore();
+        List<String> audiences = jwt.getAudience();
+        String subject = jwt.getSubject();
+        if (!String.valueOf(jwt.getHeaders().getOrDefault("typ", "JWT")).matches("(?i)(application/)?(at\\+)?jwt")) {
+            return Optional.of("its type is neither JWT nor at+jwt");
+        }
+        if (expiry == null || !expiry.isAfter(now)) {
+            return Optional.of(expiry == null ? "it has no expiry" : "it expired at " + expiry);
+        }
+        if (start != null && start.isAfter(now.plus(NOT_BEFORE_LEEWAY))) {
+            return Optional.of("it is not valid before " + start);
+        }
+        if (audiences == null || audiences.stream().filter(Objects::nonNull).noneMatch(issuer.audiences()::contains)) {
+            return Optional.of("its audience is not this server's");
+        }
+        return subject == null || !subject.matches("[^\\p{Cc}\\p{Cs}]{1,255}")
+                ? Optional.of("it has no usable subject")
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,30 @@
+package io.keydesk.api.governance;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Name;
+import io.keydesk.principal.Users;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Users")
+@RestController
+@RequestMapping(path = "/api/keydesk/v1/principals/{name}", produces = MediaType.APPLICATION_JSON_VALUE)
+class PrincipalController {
+    private final Users users;
+
+    PrincipalController(Users users) {
+        this.users = users;
+    }
+
+    @DeleteMapping(path = "/identity", produces = MediaType.ALL_VALUE)
+    ResponseEntity<String> resetIdentity(Caller caller, @PathVariable String name) {
+        users.resetIdentity(caller, Name.ofPrincipal(name));
+        return Answers.deleted();
+    }
+}

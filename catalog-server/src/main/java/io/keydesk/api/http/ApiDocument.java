@@ -1,0 +1,58 @@
+package io.keydesk.api.http;
+
+import io.keydesk.access.Caller;
+import io.swagger.v3.core.converter.ModelConverter;
+import io.swagger.v3.core.util.Json;
+import io.swagger.v3.oas.models.Components;
+import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.info.Info;
+import io.swagger.v3.oas.models.media.Schema;
+import io.swagger.v3.oas.models.security.SecurityRequirement;
+import io.swagger.v3.oas.models.security.SecurityScheme;
+import io.swagger.v3.oas.models.servers.Server;
+import java.util.List;
+import org.springdoc.core.utils.SpringDocUtils;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** What springdoc cannot work out from the controllers. */
+@Configuration(proxyBeanMethods = false)
+class ApiDocument {
+    static {
+        SpringDocUtils.getConfig().addRequestWrapperToIgnore(Caller.class);
+    }
+
+    @Bean
+    OpenAPI description() {
+        return new OpenAPI()
+                .info(new Info()
+                        .title("Keydesk")
+                        .version("1")
+                        .description("The Unity Catalog API, SCIM users, and Keydesk's own routes."))
+                .servers(List.of(new Server().url("/")))
+                .components(new Components()
+                        .addSecuritySchemes(
+                                "bearer",
+                                new SecurityScheme()
+                                        .type(SecurityScheme.Type.HTTP)
+                                        .scheme("bearer")))
+                .addSecurityItem(new SecurityRequirement().addList("bearer"));
+    }
+
+    /** Marks as required what {@link RequiredFields} requires. */
+    @Bean
+    ModelConverter requiredFieldsInSchemas() {
+        return (type, context, chain) -> {
+            Schema<?> schema = chain.hasNext() ? chain.next().resolve(type, context, chain) : null;
+            Class<?> raw = Json.mapper().constructType(type.getType()).getRawClass();
+            Schema<?> model = context.getDefinedModels().get(raw.getSimpleName());
+            if (raw.isRecord() && model != null) {
+                model.setRequired(RequiredFields.of(raw).stream()
+                        .filter(RequiredFields.WireField::required)
+                        .map(RequiredFields.WireField::name)
+                        .toList());
+            }
+            return schema;
+        };
+    }
+}

@@ -1,0 +1,95 @@
+package io.keydesk.api.http;
+
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.Ordered;
+import org.springframework.stereotype.Component;
+import org.springframework.web.HttpRequestMethodNotSupportedException;
+import org.springframework.web.servlet.HandlerExceptionResolver;
+import org.springframework.web.servlet.ModelAndView;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Answers any exception in the shape of the request's protocol, whatever the Accept header says. */
+@Component
+class ErrorWriter implements HandlerExceptionResolver, Ordered {
+    private static final Logger LOG = LoggerFactory.getLogger(ErrorWriter.class);
+
+    private final List<ErrorShape> shapes;
+    private final JsonMapper json;
+
+    ErrorWriter(List<ErrorShape> shapes, JsonMapper json) {
+        this.shapes = shapes;
+        this.json = json;
+    }
+
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public ModelAndView resolveException(
+            HttpServletRequest request, HttpServletResponse response, @Nullable Object handler, Exception thrown) {
+        if (thrown instanceof HttpRequestMethodNotSupportedException wrongMethod) {
+            wrongMethod.getHeaders().forEach((name, values) -> response.setHeader(name, String.join(", ", values)));
+        }
+        write(request, response, thrown);
+        return new ModelAndView();
+    }
+
+    void write(HttpServletRequest request, HttpServletResponse response, Throwable thrown) {
+        Failure failure = Failures.of(thrown);
+        if (response.isCommitted()) {
+            // The client went away, or a streamed answer broke off; its JSON is left unfinished, so it cannot pass for
+            // whole.
+            LOG.info(
+                    "The answer to request {} broke off: {}",
+                    RequestFilter.id(request),
+                    thrown.getClass().getName());
+            return;
+        }
+        log(request, failure);
+        ErrorShape shape = shapeFor(String.valueOf(request.getRequestURI()));
+        response.resetBuffer();
+        response.setStatus(failure.code().status());
+        response.setContentType(shape.contentType());
+        if (failure.code() == ErrorCode.UNAUTHENTICATED) {
+            response.setHeader("WWW-Authenticate", "Bearer");
+        } else if (failure.code() == ErrorCode.UNAVAILABLE) {
+            response.setHeader("Retry-After", "1");
+        }
+        try {
+            response.getOutputStream().write(json.writeValueAsBytes(shape.body(failure)));
+        } catch (IOException e) {
+            LOG.debug("The client went away before its error was sent", e);
+        }
+    }
+
+    private static void log(HttpServletRequest request, Failure failure) {
+        Throwable cause = failure.getCause();
+        if (failure.code() == ErrorCode.INTERNAL) {
+            LOG.error("Request {} failed", RequestFilter.id(request), cause);
+        } else if (failure.code().status() >= 500) {
+            LOG.warn(
+                    "Request {}: {} {}",
+                    RequestFilter.id(request),
+                    failure.getMessage(),
+                    cause == null ? "" : Failure.quote(cause.toString()));
+        }
+    }
+
+    private ErrorShape shapeFor(String path) {
+        return shapes.stream()
+                .filter(shape -> path.startsWith(shape.pathPrefix()))
+                .max(Comparator.comparingInt(shape -> shape.pathPrefix().length()))
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,32 @@
+package io.keydesk.api.http;
+
+import org.springframework.boot.jackson.autoconfigure.JsonFactoryBuilderCustomizer;
+import org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer;
+import org.springframework.stereotype.Component;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonFactoryBuilder;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** How request and answer bodies are read and written. */
+@Component
+class JsonConventions implements JsonMapperBuilderCustomizer, JsonFactoryBuilderCustomizer {
+    static final int MAX_DEPTH = 200;
+
+    @Override
+    public void customize(JsonFactoryBuilder factory) {
+        factory.streamReadConstraints(
+                StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build());
+    }
+
+    @Override
+    public void customize(JsonMapper.Builder mapper) {
+        mapper.enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                // A list that fails half-way must not be closed into one that looks whole.
+                .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT);
+    }
+}

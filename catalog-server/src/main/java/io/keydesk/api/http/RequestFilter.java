@@ -1,0 +1,107 @@
+package io.keydesk.api.http;
+
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.UUID;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import org.springframework.stereotype.Component;
+import org.springframework.web.filter.OncePerRequestFilter;
+
+/** The outermost filter: names the request, bounds its body, and lets no exception reach the container. */
+@Component
+@Order(Ordered.HIGHEST_PRECEDENCE + 10)
+class RequestFilter extends OncePerRequestFilter {
+    private static final String ID = "X-Request-Id";
+    private static final long MAX_BODY_BYTES = 16L << 20;
+
+    private final ErrorWriter errors;
+
+    RequestFilter(ErrorWriter errors) {
+        this.errors = errors;
+    }
+
+    /** The server's own, never the client's, so an audit row's id cannot be forged. */
+    static String id(HttpServletRequest request) {
+        return String.valueOf(request.getAttribute(ID));
+    }
+
+    @Override
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain) {
+        request.setAttribute(ID, UUID.randomUUID().toString());
+        response.setHeader(ID, id(request));
+        try {
+            checkSize(request.getContentLengthLong());
+            // Servlets cut a path at a raw semicolon, so DELETE /tables/c.s.t;old would drop c.s.t.
+            if (request.getRequestURI().contains(";")) {
+                throw Failure.invalid("A semicolon in the URL's path must be written as %3B.");
+            }
+            chain.doFilter(request.getContentLengthLong() < 0 ? new Bounded(request) : request, response);
+        } catch (IOException | ServletException | RuntimeException e) {
+            errors.write(request, response, e);
+        }
+    }
+
+    private static void checkSize(long bytes) {
+        if (bytes > MAX_BODY_BYTES) {
+            throw new Failure(ErrorCode.REQUEST_TOO_LARGE, "The request body is larger than the limit of 16 MiB.");
+        }
+    }
+
+    /** Counts a body that did not announce its length. */
+    private static final class Bounded extends HttpServletRequestWrapper {
+        private long bytes;
+
+        Bounded(HttpServletRequest request) {
+            super(request);
+        }
+
+        @Override
+        public ServletInputStream getInputStream() throws IOException {
+            ServletInputStream body = super.getInputStream();
+            return new ServletInputStream() {
+                @Override
+                public int read() throws IOException {
+                    int value = body.read();
+                    count(value < 0 ? 0 : 1);
+                    return value;
+                }
+
+                @Override
+                public int read(byte[] into, int offset, int length) throws IOException {
+                    int read = body.read(into, offset, length);
+                    count(Math.max(read, 0));
+                    return read;
+                }
+
+                @Override
+                public boolean isFinished() {
+                    return body.isFinished();
+                }
+
+                @Override
+                public boolean isReady() {
+                    return body.isReady();
+                }
+
+                @Override
+                public void setReadListener(ReadListener listener) {
+                    body.setReadListener(listener);
+                }
+            };
+        }
+
+        private void count(int more) {
+            bytes += more;
+            checkSize(bytes);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.keydesk.api.http;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.keydesk.domain.Failure;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.MethodParameter;
+import org.springframework.http.HttpInputMessage;
+import org.springframework.http.converter.HttpMessageConverter;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdviceAdapter;
+
+/** Makes a request record's types true: a field that is not {@code @Nullable} is there, and no list or map holds a null. */
+@ControllerAdvice
+class RequiredFields extends RequestBodyAdviceAdapter {
+    record WireField(String name, boolean required, Method accessor) {}
+
+    private static final ClassValue<List<WireField>> FIELDS = new ClassValue<>() {
+        @Override
+        protected List<WireField> computeValue(Class<?> type) {
+            return Stream.of(type.getRecordComponents())
+                    .map(component -> {
+                        JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
+                        boolean required = !component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+                        return new WireField(
+                                renamed == null ? component.getName() : renamed.value(),
+                                required,
+                                component.getAccessor());
+                    })
+                    .toList();
+        }
+    };
+
+    static List<WireField> of(Class<?> record) {
+        return FIELDS.get(record);
+    }
+
+    @Override
+    public boolean supports(MethodParameter parameter, Type type, Class<? extends HttpMessageConverter<?>> converter) {
+        return true;
+    }
+
+    @Override
+    public Object afterBodyRead(
+            Object body,
+            HttpInputMessage input,
+            MethodParameter parameter,
+            Type type,
+            Class<? extends HttpMessageConverter<?>> converter) {
+        check(body, "");
+        return body;
+    }
+
+    private static void check(@Nullable Object value, String path) {
+        if (value == null) {
+            throw Failure.invalid(
+                    path.isEmpty()
+                            ? "The request body must be one JSON object."
+                            : "The field " + Failure.quote(path.substring(1)) + " is required, and must not be null.");
+        } else if (value instanceof List<?> list) {
+            for (int i = 0; i < list.size(); i++) {
+                check(list.get(i), path + "[" + i + "]");
+            }
+        } else if (value instanceof Map<?, ?> map) {
+            map.forEach((key, item) -> check(item, path + "." + key));
+        } else if (value instanceof Record) {
+            for (WireField field : of(value.getClass())) {
+                Object item = ReflectionUtils.invokeMethod(field.accessor(), value);
+                if (item != null || field.required()) {
+                    check(item, path + "." + field.name());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package io.keydesk.api.http;
+
+import static java.util.Objects.requireNonNull;
+
+import io.keydesk.access.Caller;
+import io.keydesk.access.SignIn;
+import io.keydesk.access.TokenVerifier;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.MethodParameter;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.http.SessionCreationPolicy;
+import org.springframework.security.core.AuthenticationException;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.oauth2.jwt.BadJwtException;
+import org.springframework.security.oauth2.server.resource.authentication.JwtAuthenticationToken;
+import org.springframework.security.web.AuthenticationEntryPoint;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.firewall.HttpFirewall;
+import org.springframework.security.web.firewall.RequestRejectedHandler;
+import org.springframework.security.web.firewall.StrictHttpFirewall;
+import org.springframework.web.bind.support.WebDataBinderFactory;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.method.support.ModelAndViewContainer;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** Every route needs a bearer token, except health and the API's own description. Privileges are the gate's business. */
+@Configuration(proxyBeanMethods = false)
+class Security implements WebMvcConfigurer {
+    private static final String[] OPEN = {
+        "/actuator/health/**", "/v3/api-docs/**", "/v3/api-docs.yaml", "/swagger-ui.html", "/swagger-ui/**"
+    };
+
+    private final SignIn signIn;
+
+    Security(SignIn signIn) {
+        this.signIn = signIn;
+    }
+
+    @Bean
+    SecurityFilterChain bearerTokens(HttpSecurity http, TokenVerifier verifier, ErrorWriter errors) {
+        AuthenticationEntryPoint refuse = (request, response, e) -> errors.write(request, response, unauthenticated(e));
+        return http.csrf(AbstractHttpConfigurer::disable)
+                .logout(AbstractHttpConfigurer::disable)
+                .requestCache(AbstractHttpConfigurer::disable)
+                .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
+                .authorizeHttpRequests(routes ->
+                        routes.requestMatchers(OPEN).permitAll().anyRequest().authenticated())
+                .oauth2ResourceServer(server -> server.jwt(jwt -> jwt.decoder(verifier)
+                                .jwtAuthenticationConverter(token -> new JwtAuthenticationToken(token, List.of())))
+                        .authenticationEntryPoint(refuse))
+                .exceptionHandling(handling -> handling.authenticationEntryPoint(refuse))
+                .build();
+    }
+
+    private static Failure unauthenticated(AuthenticationException e) {
+        String message = e.getCause() instanceof BadJwtException bad
+                ? "The token was refused: " + bad.getMessage() + "."
+                : "Send a token from your identity provider in the header Authorization: Bearer <token>.";
+        return new Failure(ErrorCode.UNAUTHENTICATED, message);
+    }
+
+    /** Names may hold these characters. No rule here depends on a path's spelling: all but a few fixed routes are closed. */
+    @Bean
+    HttpFirewall firewall() {
+        StrictHttpFirewall firewall = new StrictHttpFirewall();
+        firewall.setAllowSemicolon(true);
+        firewall.setAllowUrlEncodedPercent(true);
+        firewall.setAllowUrlEncodedPeriod(true);
+        firewall.setAllowUrlEncodedSlash(true);
+        firewall.setAllowUrlEncodedDoubleSlash(true);
+        firewall.setAllowBackSlash(true);
+        firewall.setAllowUrlEncodedLineSeparator(true);
+        firewall.setAllowUrlEncodedParagraphSeparator(true);
+        return firewall;
+    }
+
+    @Bean
+    RequestRejectedHandler rejectedRequests(ErrorWriter errors) {
+        return (request, response, e) -> errors.write(request, response, Failures.ofStatus(400));
+    }
+
+    /** A controller gets its {@link Caller} by declaring it as its first parameter. */
+    @Override
+    public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+        resolvers.add(new HandlerMethodArgumentResolver() {
+            @Override
+            public boolean supportsParameter(MethodParameter parameter) {
+                return parameter.getParameterType() == Caller.class;
+            }
+
+            @Override
+            public Caller resolveArgument(
+                    MethodParameter parameter,
+                    @Nullable ModelAndViewContainer model,
+                    NativeWebRequest request,
+                    @Nullable WebDataBinderFactory binders) {
+                JwtAuthenticationToken verified = (JwtAuthenticationToken)
+                        requireNonNull(SecurityContextHolder.getContext().getAuthentication());
+                return signIn.caller(
+                        verified.getToken(),
+                        RequestFilter.id(requireNonNull(request.getNativeRequest(HttpServletRequest.class))));
+            }
+        });
+    }
+}

@@ -1,0 +1,50 @@
+package io.keydesk.api.http;
+
+import static java.util.Objects.requireNonNull;
+
+import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
+import org.apache.catalina.valves.ErrorReportValve;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.stereotype.Component;
+
+/** Lets every legal name through Tomcat, and answers in JSON where Tomcat itself refuses a request. */
+@Component
+class TomcatSetup implements WebServerFactoryCustomizer<TomcatServletWebServerFactory> {
+    private final ObjectProvider<ErrorWriter> errors;
+
+    TomcatSetup(ObjectProvider<ErrorWriter> errors) {
+        this.errors = errors;
+    }
+
+    @Override
+    public void customize(TomcatServletWebServerFactory factory) {
+        // Routes are matched on the undecoded path, so an encoded slash or backslash stays inside its name.
+        factory.addConnectorCustomizers(connector -> {
+            connector.setEncodedSolidusHandling("passthrough");
+            connector.setEncodedReverseSolidusHandling("passthrough");
+        });
+        factory.addContextCustomizers(context -> context.getParent()
+                .getPipeline()
+                .addValve(new ErrorReportValve() {
+                    @Override
+                    protected void report(Request request, Response response, @Nullable Throwable thrown) {
+                        if (response.getStatus() >= 400
+                                && response.getContentWritten() == 0
+                                && response.setErrorReported()) {
+                            boolean serverFault = response.getStatus() == 500 && thrown != null;
+                            errors.getObject()
+                                    .write(
+                                            request,
+                                            response,
+                                            serverFault
+                                                    ? requireNonNull(thrown)
+                                                    : Failures.ofStatus(response.getStatus()));
+                        }
+                    }
+                }));
+    }
+}

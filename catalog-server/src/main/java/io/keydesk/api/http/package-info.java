@@ -1,0 +1,5 @@
+/** What every protocol shares: sign-in, limits on requests, JSON, and one path from an exception to an answer. */
+@NullMarked
+package io.keydesk.api.http;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** SCIM 2.0: wire shapes and error rendering, and no rules. */
+@NullMarked
+package io.keydesk.api.scim;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,80 @@
+package io.keydesk.api.unity;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.namespace.Containers;
+import io.keydesk.namespace.Directory;
+import io.keydesk.namespace.Edit;
+import io.keydesk.spec.unity.CatalogInfo;
+import io.keydesk.spec.unity.CreateCatalog;
+import io.keydesk.spec.unity.ListCatalogsResponse;
+import io.keydesk.spec.unity.UpdateContainer;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Catalogs")
+@RestController
+@RequestMapping(path = UnityApi.BASE + "/catalogs", produces = MediaType.APPLICATION_JSON_VALUE)
+class CatalogController {
+    private final Containers containers;
+    private final Directory directory;
+
+    CatalogController(Containers containers, Directory directory) {
+        this.containers = containers;
+        this.directory = directory;
+    }
+
+    @PostMapping
+    CatalogInfo createCatalog(Caller caller, @RequestBody CreateCatalog body) {
+        return Infos.catalog(
+                containers.create(caller, catalog(body.name()), body.comment(), body.properties(), body.storageRoot()));
+    }
+
+    @GetMapping
+    ListCatalogsResponse listCatalogs(
+            Caller caller,
+            @RequestParam(name = "max_results", required = false) @Nullable Integer maxResults,
+            @RequestParam(name = "page_token", required = false) @Nullable String pageToken) {
+        Page<CatalogInfo> page = directory
+                .list(caller, Address.METASTORE, Kind.CATALOG, PageRequest.of(maxResults, pageToken))
+                .map(Infos::catalog);
+        return new ListCatalogsResponse(page.items(), page.nextToken());
+    }
+
+    @GetMapping("/{name}")
+    CatalogInfo getCatalog(Caller caller, @PathVariable String name) {
+        return Infos.catalog(directory.get(caller, catalog(name)));
+    }
+
+    @PatchMapping("/{name}")
+    CatalogInfo updateCatalog(Caller caller, @PathVariable String name, @RequestBody UpdateContainer body) {
+        return Infos.catalog(containers.update(
+                caller, catalog(name), Edit.of(body.newName(), body.comment(), body.owner()), body.properties()));
+    }
+
+    @DeleteMapping(path = "/{name}", produces = MediaType.ALL_VALUE)
+    ResponseEntity<String> deleteCatalog(
+            Caller caller, @PathVariable String name, @RequestParam(defaultValue = "false") boolean force) {
+        containers.drop(caller, catalog(name), force);
+        return Answers.deleted();
+    }
+
+    private static Address catalog(String name) {
+        return Address.of(Kind.CATALOG, name);
+    }
+}

@@ -1,0 +1,102 @@
+package io.keydesk.api.unity;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.RoleArn;
+import io.keydesk.domain.Spelling;
+import io.keydesk.namespace.Directory;
+import io.keydesk.namespace.Edit;
+import io.keydesk.namespace.StorageCredentials;
+import io.keydesk.spec.unity.CreateCredentialRequest;
+import io.keydesk.spec.unity.CredentialInfo;
+import io.keydesk.spec.unity.ListCredentialsResponse;
+import io.keydesk.spec.unity.UpdateCredentialRequest;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Storage credentials")
+@RestController
+@RequestMapping(path = UnityApi.BASE + "/credentials", produces = MediaType.APPLICATION_JSON_VALUE)
+class CredentialController {
+    private final StorageCredentials credentials;
+    private final Directory directory;
+
+    CredentialController(StorageCredentials credentials, Directory directory) {
+        this.credentials = credentials;
+        this.directory = directory;
+    }
+
+    private enum Purpose {
+        STORAGE
+    }
+
+    @PostMapping
+    CredentialInfo createCredential(Caller caller, @RequestBody CreateCredentialRequest body) {
+        checkPurpose(body.purpose());
+        return Infos.credential(credentials.create(
+                caller,
+                Name.of(body.name()),
+                body.comment(),
+                new RoleArn(body.awsIamRole().roleArn())));
+    }
+
+    @GetMapping
+    ListCredentialsResponse listCredentials(
+            Caller caller,
+            @RequestParam(required = false) @Nullable String purpose,
+            @RequestParam(name = "max_results", required = false) @Nullable Integer maxResults,
+            @RequestParam(name = "page_token", required = false) @Nullable String pageToken) {
+        checkPurpose(purpose);
+        Page<CredentialInfo> page = directory
+                .list(caller, Address.METASTORE, Kind.CREDENTIAL, PageRequest.of(maxResults, pageToken))
+                .map(Infos::credential);
+        return new ListCredentialsResponse(page.items(), page.nextToken());
+    }
+
+    @GetMapping("/{name}")
+    CredentialInfo getCredential(Caller caller, @PathVariable String name) {
+        return Infos.credential(directory.get(caller, credential(name)));
+    }
+
+    @PatchMapping("/{name}")
+    CredentialInfo updateCredential(
+            Caller caller, @PathVariable String name, @RequestBody UpdateCredentialRequest body) {
+        RoleArn role =
+                body.awsIamRole() == null ? null : new RoleArn(body.awsIamRole().roleArn());
+        return Infos.credential(credentials.update(
+                caller, credential(name), Edit.of(body.newName(), body.comment(), body.owner()), role));
+    }
+
+    @DeleteMapping(path = "/{name}", produces = MediaType.ALL_VALUE)
+    ResponseEntity<String> deleteCredential(
+            Caller caller, @PathVariable String name, @RequestParam(defaultValue = "false") boolean force) {
+        credentials.drop(caller, credential(name), force);
+        return Answers.deleted();
+    }
+
+    private static Address credential(String name) {
+        return Address.of(Kind.CREDENTIAL, name);
+    }
+
+    private static void checkPurpose(@Nullable String purpose) {
+        if (purpose != null) {
+            Spelling.parse(Purpose.class, "purpose", purpose);
+        }
+    }
+}

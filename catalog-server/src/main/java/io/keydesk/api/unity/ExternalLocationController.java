@@ -1,0 +1,82 @@
+package io.keydesk.api.unity;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.namespace.Edit;
+import io.keydesk.namespace.ExternalLocations;
+import io.keydesk.spec.unity.CreateExternalLocation;
+import io.keydesk.spec.unity.ExternalLocationInfo;
+import io.keydesk.spec.unity.ListExternalLocationsResponse;
+import io.keydesk.spec.unity.UpdateExternalLocation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "External locations")
+@RestController
+@RequestMapping(path = UnityApi.BASE + "/external-locations", produces = MediaType.APPLICATION_JSON_VALUE)
+class ExternalLocationController {
+    private final ExternalLocations locations;
+
+    ExternalLocationController(ExternalLocations locations) {
+        this.locations = locations;
+    }
+
+    @PostMapping
+    ExternalLocationInfo createExternalLocation(Caller caller, @RequestBody CreateExternalLocation body) {
+        Address credential = Address.of(Kind.CREDENTIAL, body.credentialName());
+        return Infos.externalLocation(locations.create(
+                caller, Name.of(body.name()), StoragePath.parse(body.url()), credential, body.comment()));
+    }
+
+    @GetMapping
+    ListExternalLocationsResponse listExternalLocations(
+            Caller caller,
+            @RequestParam(name = "max_results", required = false) @Nullable Integer maxResults,
+            @RequestParam(name = "page_token", required = false) @Nullable String pageToken) {
+        Page<ExternalLocationInfo> page =
+                locations.list(caller, PageRequest.of(maxResults, pageToken)).map(Infos::externalLocation);
+        return new ListExternalLocationsResponse(page.items(), page.nextToken());
+    }
+
+    @GetMapping("/{name}")
+    ExternalLocationInfo getExternalLocation(Caller caller, @PathVariable String name) {
+        return Infos.externalLocation(locations.get(caller, location(name)));
+    }
+
+    @PatchMapping("/{name}")
+    ExternalLocationInfo updateExternalLocation(
+            Caller caller, @PathVariable String name, @RequestBody UpdateExternalLocation body) {
+        StoragePath url = body.url() == null ? null : StoragePath.parse(body.url());
+        Address credential = body.credentialName() == null ? null : Address.of(Kind.CREDENTIAL, body.credentialName());
+        return Infos.externalLocation(locations.update(
+                caller, location(name), Edit.of(body.newName(), body.comment(), body.owner()), url, credential));
+    }
+
+    @DeleteMapping(path = "/{name}", produces = MediaType.ALL_VALUE)
+    ResponseEntity<String> deleteExternalLocation(
+            Caller caller, @PathVariable String name, @RequestParam(defaultValue = "false") boolean force) {
+        locations.drop(caller, location(name), force);
+        return Answers.deleted();
+    }
+
+    private static Address location(String name) {
+        return Address.of(Kind.EXTERNAL_LOCATION, name);
+    }
+}

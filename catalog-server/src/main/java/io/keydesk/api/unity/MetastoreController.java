@@ -1,0 +1,28 @@
+package io.keydesk.api.unity;
+
+import io.keydesk.access.Caller;
+import io.keydesk.domain.Address;
+import io.keydesk.namespace.Directory;
+import io.keydesk.spec.unity.MetastoreSummary;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Metastore")
+@RestController
+@RequestMapping(path = UnityApi.BASE, produces = MediaType.APPLICATION_JSON_VALUE)
+class MetastoreController {
+    private final Directory directory;
+
+    MetastoreController(Directory directory) {
+        this.directory = directory;
+    }
+
+    @GetMapping("/metastore_summary")
+    MetastoreSummary getMetastoreSummary(Caller caller) {
+        return new MetastoreSummary(
+                directory.get(caller, Address.METASTORE).securable().id().toString());
+    }
+}

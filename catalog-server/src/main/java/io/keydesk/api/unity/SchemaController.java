@@ -1,0 +1,84 @@
+package io.keydesk.api.unity;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.namespace.Containers;
+import io.keydesk.namespace.Directory;
+import io.keydesk.namespace.Edit;
+import io.keydesk.spec.unity.CreateSchema;
+import io.keydesk.spec.unity.ListSchemasResponse;
+import io.keydesk.spec.unity.SchemaInfo;
+import io.keydesk.spec.unity.UpdateContainer;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Schemas")
+@RestController
+@RequestMapping(path = UnityApi.BASE + "/schemas", produces = MediaType.APPLICATION_JSON_VALUE)
+class SchemaController {
+    private final Containers containers;
+    private final Directory directory;
+
+    SchemaController(Containers containers, Directory directory) {
+        this.containers = containers;
+        this.directory = directory;
+    }
+
+    @PostMapping
+    SchemaInfo createSchema(Caller caller, @RequestBody CreateSchema body) {
+        Address address = Address.of(Kind.SCHEMA, body.catalogName(), body.name());
+        return Infos.schema(containers.create(caller, address, body.comment(), body.properties(), body.storageRoot()));
+    }
+
+    @GetMapping
+    ListSchemasResponse listSchemas(
+            Caller caller,
+            @RequestParam("catalog_name") String catalog,
+            @RequestParam(name = "max_results", required = false) @Nullable Integer maxResults,
+            @RequestParam(name = "page_token", required = false) @Nullable String pageToken) {
+        Page<SchemaInfo> page = directory
+                .list(caller, Address.of(Kind.CATALOG, catalog), Kind.SCHEMA, PageRequest.of(maxResults, pageToken))
+                .map(Infos::schema);
+        return new ListSchemasResponse(page.items(), page.nextToken());
+    }
+
+    @GetMapping("/{full_name}")
+    SchemaInfo getSchema(Caller caller, @PathVariable("full_name") String fullName) {
+        return Infos.schema(directory.get(caller, schema(fullName)));
+    }
+
+    @PatchMapping("/{full_name}")
+    SchemaInfo updateSchema(
+            Caller caller, @PathVariable("full_name") String fullName, @RequestBody UpdateContainer body) {
+        return Infos.schema(containers.update(
+                caller, schema(fullName), Edit.of(body.newName(), body.comment(), body.owner()), body.properties()));
+    }
+
+    @DeleteMapping(path = "/{full_name}", produces = MediaType.ALL_VALUE)
+    ResponseEntity<String> deleteSchema(
+            Caller caller,
+            @PathVariable("full_name") String fullName,
+            @RequestParam(defaultValue = "false") boolean force) {
+        containers.drop(caller, schema(fullName), force);
+        return Answers.deleted();
+    }
+
+    private static Address schema(String fullName) {
+        return Address.parse(Kind.SCHEMA, fullName);
+    }
+}

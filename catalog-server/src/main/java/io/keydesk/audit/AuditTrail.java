@@ -1,0 +1,121 @@
+package io.keydesk.audit;
+
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.annotation.DependsOn;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Writes audit rows. A change's row joins the change's transaction. Vends and denials have none, so one thread commits
+ * them in groups: whatever arrived during the last commit, with no timer.
+ */
+@Component
+@DependsOn("entityManagerFactory")
+public class AuditTrail implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(AuditTrail.class);
+    private static final int GROUP_SIZE = 500;
+    private static final int MAX_WAITING = 10_000;
+    private static final long COMMIT_SECONDS = 10;
+
+    private record Waiting(AuditEvent event, CompletableFuture<Boolean> committed) {}
+
+    private final BlockingQueue<Waiting> waiting = new LinkedBlockingQueue<>();
+    private final ExecutorService writer = Executors.newSingleThreadExecutor(new CustomizableThreadFactory("audit-"));
+    private final EntityManager entities;
+    private final TransactionTemplate transaction;
+
+    AuditTrail(EntityManager entities, PlatformTransactionManager transactions) {
+        this.entities = entities;
+        this.transaction = new TransactionTemplate(transactions);
+    }
+
+    /** Adds the row to the running transaction, so that both commit or neither does. */
+    public void addToTransaction(AuditEvent event) {
+        entities.flush();
+        try {
+            entities.persist(AuditRow.of(event));
+        } catch (PersistenceException e) {
+            throw new Failure(
+                    ErrorCode.UNAVAILABLE, "The audit row could not be written, so nothing was changed. Try again.", e);
+        }
+    }
+
+    /** Returns once the row is committed, and fails if it was not. */
+    public void commit(AuditEvent event) {
+        if (!submit(event)
+                .completeOnTimeout(false, COMMIT_SECONDS, TimeUnit.SECONDS)
+                .join()) {
+            throw new Failure(
+                    ErrorCode.UNAVAILABLE, "The audit row could not be written, so no key is released. Try again.");
+        }
+    }
+
+    /** Never waits. A row that cannot be stored goes to the log instead. */
+    public void note(AuditEvent event) {
+        if (waiting.size() < MAX_WAITING) {
+            var unused = submit(event);
+        } else {
+            logUnstored(event);
+        }
+    }
+
+    private CompletableFuture<Boolean> submit(AuditEvent event) {
+        Waiting entry = new Waiting(event, new CompletableFuture<>());
+        waiting.add(entry);
+        writer.execute(this::commitGroup);
+        return entry.committed();
+    }
+
+    private void commitGroup() {
+        List<Waiting> group = new ArrayList<>();
+        if (waiting.drainTo(group, GROUP_SIZE) == 0) {
+            return;
+        }
+        try {
+            transaction.executeWithoutResult(
+                    status -> group.forEach(entry -> entities.persist(AuditRow.of(entry.event()))));
+            group.forEach(entry -> entry.committed().complete(true));
+        } catch (RuntimeException e) {
+            LOG.error(
+                    "Could not write {} audit rows: {}",
+                    group.size(),
+                    NestedExceptionUtils.getMostSpecificCause(e).toString());
+            for (Waiting entry : group) {
+                entry.committed().complete(false);
+                logUnstored(entry.event());
+            }
+        }
+    }
+
+    private static void logUnstored(AuditEvent event) {
+        if (event.outcome() == AuditEvent.Outcome.DENIED) {
+            LOG.warn("A denial is missing from the audit trail: {}", event);
+        }
+    }
+
+    @Override
+    public void close() {
+        writer.shutdown();
+        try {
+            writer.awaitTermination(COMMIT_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

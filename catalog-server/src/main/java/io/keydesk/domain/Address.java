@@ -1,0 +1,71 @@
+package io.keydesk.domain;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An object as a caller names it: its kind and the parts of its full name. */
+public record Address(Kind kind, List<Name> parts) {
+    public static final Address METASTORE = new Address(Kind.METASTORE, List.of());
+
+    public Address {
+        parts = List.copyOf(parts);
+    }
+
+    /** Reads a full name such as {@code nyc.taxi.trips}. There is one metastore, whatever it is called. */
+    public static Address parse(Kind kind, String fullName) {
+        if (kind == Kind.METASTORE) {
+            return METASTORE;
+        }
+        String[] parts = kind.levels().size() == 1 ? new String[] {fullName} : fullName.split("\\.", -1);
+        if (parts.length != kind.levels().size()) {
+            throw Failure.invalid("The " + kind.noun() + " name " + Failure.quote(fullName) + " must have the form "
+                    + kind.levels().stream().map(Kind::noun).collect(joining(".")) + ".");
+        }
+        return of(kind, parts);
+    }
+
+    public static Address of(Kind kind, String... parts) {
+        return new Address(kind, Stream.of(parts).map(Name::of).toList());
+    }
+
+    /** The parts of a full name whose kind is not known. */
+    public static List<Name> split(String fullName) {
+        String[] parts = fullName.split("\\.", -1);
+        if (parts.length > Kind.TABLE.levels().size()) {
+            throw Failure.invalid("The name " + Failure.quote(fullName) + " has more parts than catalog.schema.table.");
+        }
+        return Stream.of(parts).map(Name::of).toList();
+    }
+
+    public Name name() {
+        return parts.get(parts.size() - 1);
+    }
+
+    /** The ancestor this many levels below the metastore. */
+    public Address upTo(int depth) {
+        return depth == 0 ? METASTORE : new Address(kind.levels().get(depth - 1), parts.subList(0, depth));
+    }
+
+    public Address parent() {
+        return upTo(parts.size() - 1);
+    }
+
+    public Address child(Kind childKind, Name name) {
+        return new Address(
+                childKind, Stream.concat(parts.stream(), Stream.of(name)).toList());
+    }
+
+    /** The object as a message names it. */
+    public String phrase() {
+        return kind == Kind.METASTORE ? "the metastore" : kind.noun() + " " + this;
+    }
+
+    @Override
+    public String toString() {
+        return kind == Kind.METASTORE
+                ? "metastore"
+                : parts.stream().map(Name::toString).collect(joining("."));
+    }
+}

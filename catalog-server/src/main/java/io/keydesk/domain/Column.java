@@ -1,0 +1,17 @@
+package io.keydesk.domain;
+
+import org.jspecify.annotations.Nullable;
+
+/** @param typeJson the column as a Spark or Delta struct field; it is the truth where {@code typeText} loses detail */
+public record Column(
+        String name,
+        String typeText,
+        String typeJson,
+        ColumnType type,
+        int precision,
+        int scale,
+        @Nullable String intervalType,
+        int position,
+        @Nullable String comment,
+        boolean nullable,
+        @Nullable Integer partitionIndex) {}

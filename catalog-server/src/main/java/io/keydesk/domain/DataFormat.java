@@ -1,0 +1,12 @@
+package io.keydesk.domain;
+
+/** How a table's files are written. */
+public enum DataFormat {
+    DELTA,
+    CSV,
+    JSON,
+    AVRO,
+    PARQUET,
+    ORC,
+    TEXT
+}

@@ -1,0 +1,34 @@
+package io.keydesk.domain;
+
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that belong to one kind of object. They are stored as JSON, so their names are part of the format. */
+public sealed interface Details {
+    /** @param pageKey seals page tokens; it opens no data */
+    record Metastore(String pageKey) implements Details {}
+
+    /** A catalog or a schema. */
+    record Container(
+            @Nullable String comment,
+            Map<String, String> properties,
+            @Nullable StoragePath storageRoot) implements Details {}
+
+    /** A table or a staging table. What a commit can change is in {@link TableState}. */
+    record Table(TableType type, DataFormat format, StoragePath location) implements Details {}
+
+    record Credential(@Nullable String comment, RoleArn role, String externalId) implements Details {}
+
+    record ExternalLocation(@Nullable String comment, StoragePath url, UUID credentialId) implements Details {}
+
+    static Class<? extends Details> typeFor(Kind kind) {
+        return switch (kind) {
+            case METASTORE -> Metastore.class;
+            case CATALOG, SCHEMA -> Container.class;
+            case TABLE, STAGING_TABLE -> Table.class;
+            case CREDENTIAL -> Credential.class;
+            case EXTERNAL_LOCATION -> ExternalLocation.class;
+        };
+    }
+}

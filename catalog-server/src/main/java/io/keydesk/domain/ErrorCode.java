@@ -1,0 +1,36 @@
+package io.keydesk.domain;
+
+/** The one error vocabulary. Each protocol renders it in its own shape; the statuses are Unity Catalog's. */
+public enum ErrorCode {
+    INVALID_ARGUMENT(400),
+    FAILED_PRECONDITION(400),
+    CATALOG_ALREADY_EXISTS(400),
+    SCHEMA_ALREADY_EXISTS(400),
+    TABLE_ALREADY_EXISTS(400),
+    EXTERNAL_LOCATION_ALREADY_EXISTS(400),
+    STORAGE_CREDENTIAL_ALREADY_EXISTS(400),
+    UNAUTHENTICATED(401),
+    PERMISSION_DENIED(403),
+    NOT_FOUND(404),
+    CATALOG_NOT_FOUND(404),
+    SCHEMA_NOT_FOUND(404),
+    TABLE_NOT_FOUND(404),
+    METHOD_NOT_ALLOWED(405),
+    NOT_ACCEPTABLE(406),
+    ALREADY_EXISTS(409),
+    REQUEST_TOO_LARGE(413),
+    UNSUPPORTED_MEDIA_TYPE(415),
+    INTERNAL(500),
+    COMMIT_STATE_UNKNOWN(500),
+    UNAVAILABLE(503);
+
+    private final int status;
+
+    ErrorCode(int status) {
+        this.status = status;
+    }
+
+    public int status() {
+        return status;
+    }
+}

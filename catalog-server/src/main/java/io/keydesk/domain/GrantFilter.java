@@ -1,0 +1,19 @@
+package io.keydesk.domain;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which rows of the grants table are wanted.
+ *
+ * @param securable the parts of a full name; dropped objects match too
+ * @param asOf null for now
+ * @param includeEnded also what was revoked or had expired by then
+ */
+public record GrantFilter(
+        @Nullable Name principal,
+        @Nullable List<Name> securable,
+        @Nullable Privilege privilege,
+        @Nullable Instant asOf,
+        boolean includeEnded) {}

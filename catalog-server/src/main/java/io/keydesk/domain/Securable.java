@@ -1,0 +1,20 @@
+package io.keydesk.domain;
+
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One object of any kind. It knows its parent and its own name, never its full name. */
+public record Securable(
+        UUID id, @Nullable UUID parentId, Kind kind, Name name, Details details, Stamp created, Stamp updated) {
+    public <D extends Details> D details(Class<D> type) {
+        return type.cast(details);
+    }
+
+    /** Where a catalog or schema with a storage root of its own keeps its managed objects. */
+    public Optional<StoragePath> managedLocation() {
+        return details instanceof Details.Container container && container.storageRoot() != null
+                ? Optional.of(container.storageRoot().resolve(StoragePath.MANAGED_FOLDER, kind + "s", id.toString()))
+                : Optional.empty();
+    }
+}

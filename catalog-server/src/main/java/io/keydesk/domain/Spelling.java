@@ -1,0 +1,58 @@
+package io.keydesk.domain;
+
+import static java.util.stream.Collectors.joining;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+
+/** Reads the words of a closed vocabulary in any letter case, with spaces or underscores. */
+public final class Spelling {
+    private Spelling() {}
+
+    public static <E extends Enum<E>> E parse(Class<E> type, String field, String text) {
+        return parse(List.of(type.getEnumConstants()), field, text);
+    }
+
+    public static <E extends Enum<E>> E parse(List<E> known, String field, String text) {
+        String wanted = Name.fold(text.strip()).replace(' ', '_');
+        return known.stream()
+                .filter(word -> word.name().toLowerCase(Locale.ROOT).equals(wanted))
+                .findFirst()
+                .orElseThrow(() -> Failure.invalid("Unknown " + field + " " + Failure.quote(text) + ". Use one of: "
+                        + known.stream().map(E::toString).collect(joining(", ")) + "."));
+    }
+
+    public static UUID uuid(String field, String text) {
+        if (!text.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")) {
+            throw Failure.invalid(field + " " + Failure.quote(text) + " is not a UUID.");
+        }
+        return UUID.fromString(text);
+    }
+
+    /** An ISO-8601 time with an offset, or a date, which means its first moment in UTC. */
+    public static Instant time(String field, String text) {
+        try {
+            if (text.matches("\\d{4}-.*")) {
+                Instant time = text.contains("T")
+                        ? OffsetDateTime.parse(text).toInstant()
+                        : LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
+                return time.truncatedTo(ChronoUnit.MICROS);
+            }
+        } catch (DateTimeParseException e) {
+            throw notATime(field, text);
+        }
+        throw notATime(field, text);
+    }
+
+    private static Failure notATime(String field, String text) {
+        return Failure.invalid(
+                field + " " + Failure.quote(text) + " is not an ISO-8601 time such as 2030-01-31T18:00:00Z.");
+    }
+}

@@ -1,0 +1,6 @@
+package io.keydesk.domain;
+
+import java.time.Instant;
+
+/** Who did something, and when. */
+public record Stamp(String by, Instant at) {}

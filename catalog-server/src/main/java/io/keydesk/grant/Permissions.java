@@ -1,0 +1,115 @@
+package io.keydesk.grant;
+
+import io.keydesk.access.Caller;
+import io.keydesk.access.Change;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Governance;
+import io.keydesk.access.Operation;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Grant;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Principal;
+import io.keydesk.domain.Privilege;
+import io.keydesk.store.Grants;
+import io.keydesk.store.Principals;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** The privileges granted directly on one object. Ownership is not among them. */
+@Service
+public class Permissions {
+    private static final int MAX_CHANGES = 1000;
+
+    private final Gate gate;
+    private final Governance governance;
+    private final Grants grants;
+    private final Principals principals;
+
+    Permissions(Gate gate, Governance governance, Grants grants, Principals principals) {
+        this.gate = gate;
+        this.governance = governance;
+        this.grants = grants;
+        this.principals = principals;
+    }
+
+    /** Everyone's privileges for a caller who may read them, and otherwise the caller's own. */
+    public Map<String, Set<Privilege>> get(Caller caller, Address address, @Nullable Name only) {
+        List<Grant> visible = gate.lookUp(caller, address)
+                .map(found -> found.permits(Operation.READ_GRANTS)
+                        ? grants.on(found.target().id())
+                        : grants.heldBy(caller.id(), found.target().id()))
+                .orElse(List.of());
+        return byPrincipal(
+                visible.stream().filter(grant -> only == null || only.equals(Name.ofPrincipal(grant.principal()))));
+    }
+
+    /** Applies all of the changes, in order, or none. Returns what the principals that they name hold afterwards. */
+    public Map<String, Set<Privilege>> update(Caller caller, Address address, List<GrantChange> changes) {
+        if (changes.size() > MAX_CHANGES) {
+            throw Failure.invalid("There are more changes than the limit of 1,000 in one request.");
+        }
+        return governance.change(caller, Operation.CHANGE_GRANTS, address, change -> {
+            if (changes.isEmpty()) {
+                change.record(Map.of());
+            }
+            UUID target = change.authorized().target().id();
+            List<UUID> named =
+                    changes.stream().map(wanted -> apply(change, wanted)).toList();
+            return byPrincipal(
+                    named.stream().distinct().flatMap(principal -> grants.heldBy(principal, target).stream()));
+        });
+    }
+
+    /** Granting what is already held changes nothing, unless it has another expiry. */
+    private UUID apply(Change change, GrantChange wanted) {
+        UUID target = change.authorized().target().id();
+        Principal principal = wanted.add().isEmpty()
+                ? principals.named(wanted.principal())
+                : principals.recipient(wanted.principal());
+        Set<Privilege> granted = new TreeSet<>(wanted.add());
+        Set<Privilege> revoked = new TreeSet<>();
+        for (Grant held : grants.heldBy(principal.id(), target)) {
+            if (held.privilege() != Privilege.OWNER && wanted.removes(held.privilege())) {
+                grants.end(held, change.stamp(), wanted.reason());
+                revoked.add(held.privilege());
+            } else if (granted.contains(held.privilege()) && Objects.equals(held.expiresAt(), wanted.expiresAt())) {
+                granted.remove(held.privilege());
+            } else if (granted.contains(held.privilege())) {
+                grants.end(held, change.stamp(), "granted again with another expiry");
+            }
+        }
+        granted.forEach(privilege ->
+                grants.add(target, principal.id(), privilege, change.stamp(), wanted.reason(), wanted.expiresAt()));
+
+        Map<String, Object> details = new HashMap<>(Map.of(
+                "principal", principal.name().toString(), "granted", spelled(granted), "revoked", spelled(revoked)));
+        Optional.ofNullable(wanted.reason()).ifPresent(reason -> details.put("reason", reason));
+        Optional.ofNullable(wanted.expiresAt()).ifPresent(end -> details.put("expires_at", end.toString()));
+        change.record(details);
+        return principal.id();
+    }
+
+    private static List<String> spelled(Set<Privilege> privileges) {
+        return privileges.stream().map(Privilege::toString).toList();
+    }
+
+    private static Map<String, Set<Privilege>> byPrincipal(Stream<Grant> held) {
+        return held.filter(grant -> grant.privilege() != Privilege.OWNER)
+                .collect(Collectors.groupingBy(
+                        Grant::principal,
+                        TreeMap::new,
+                        Collectors.mapping(Grant::privilege, Collectors.toCollection(TreeSet::new))));
+    }
+}

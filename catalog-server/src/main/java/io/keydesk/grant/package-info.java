@@ -1,0 +1,5 @@
+/** GRANT, REVOKE and the grants table. */
+@NullMarked
+package io.keydesk.grant;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,92 @@
+package io.keydesk.namespace;
+
+import io.keydesk.access.Authorized;
+import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Governance;
+import io.keydesk.access.Operation;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Details;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.domain.Text;
+import io.keydesk.storage.Locations;
+import io.keydesk.store.Securables;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Catalogs and schemas, which differ only in their depth. */
+@Service
+public class Containers {
+    private final Gate gate;
+    private final Governance governance;
+    private final Lifecycle lifecycle;
+    private final Locations locations;
+    private final Securables securables;
+
+    Containers(Gate gate, Governance governance, Lifecycle lifecycle, Locations locations, Securables securables) {
+        this.gate = gate;
+        this.governance = governance;
+        this.lifecycle = lifecycle;
+        this.locations = locations;
+        this.securables = securables;
+    }
+
+    public Entry create(
+            Caller caller,
+            Address address,
+            @Nullable String comment,
+            @Nullable Map<String, String> properties,
+            @Nullable String storageRoot) {
+        Text.check("comment", comment);
+        StoragePath root = storageRoot == null ? null : StoragePath.parse(storageRoot);
+        Details details = new Details.Container(comment, Text.properties(properties), root);
+        Operation operation = address.kind() == Kind.CATALOG ? Operation.CREATE_CATALOG : Operation.CREATE_SCHEMA;
+        return governance.change(
+                () -> {
+                    Authorized parent = gate.require(caller, operation, address.parent());
+                    if (root != null) {
+                        locations.require(caller, Operation.PLACE_STORAGE_ROOT, root);
+                    }
+                    return parent;
+                },
+                change -> {
+                    Entry created =
+                            lifecycle.create(change, UUID.randomUUID(), address.kind(), address.name(), details);
+                    if (root != null) {
+                        locations.claimStorageRoot(created.securable(), root);
+                    }
+                    return created;
+                });
+    }
+
+    /** As in Unity Catalog, properties replace the earlier ones, and empty properties change nothing. */
+    public Entry update(Caller caller, Address address, Edit edit, @Nullable Map<String, String> properties) {
+        Map<String, String> given = Text.properties(properties);
+        return governance.change(caller, edit.operation(!given.isEmpty()), address, change -> {
+            Details.Container old = change.authorized().target().details(Details.Container.class);
+            return lifecycle.update(
+                    change,
+                    edit,
+                    new Details.Container(
+                            edit.commentOr(old.comment()),
+                            given.isEmpty() ? old.properties() : given,
+                            old.storageRoot()));
+        });
+    }
+
+    public void drop(Caller caller, Address address, boolean force) {
+        governance.change(caller, Operation.DROP, address, change -> {
+            if (!force && securables.hasChildren(change.authorized().target().id())) {
+                throw new Failure(
+                        ErrorCode.FAILED_PRECONDITION,
+                        "The " + address.phrase() + " is not empty. Use force=true to drop it with all that it holds.");
+            }
+            return lifecycle.drop(change);
+        });
+    }
+}

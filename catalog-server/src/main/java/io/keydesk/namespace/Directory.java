@@ -1,0 +1,67 @@
+package io.keydesk.namespace;
+
+import io.keydesk.access.Authorized;
+import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Operation;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Grant;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Securable;
+import io.keydesk.store.Grants;
+import io.keydesk.store.PageTokens;
+import io.keydesk.store.Securables;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Service;
+
+/** Gets and lists objects of any kind. */
+@Service
+public class Directory {
+    private final Gate gate;
+    private final Securables securables;
+    private final Grants grants;
+    private final PageTokens tokens;
+
+    Directory(Gate gate, Securables securables, Grants grants, PageTokens tokens) {
+        this.gate = gate;
+        this.securables = securables;
+        this.grants = grants;
+        this.tokens = tokens;
+    }
+
+    public Entry get(Caller caller, Address address) {
+        Authorized found = gate.require(caller, Operation.GET, address);
+        return entry(found.target(), found.address());
+    }
+
+    /** The children that {@link #get} would return to this caller, in name order. */
+    public Page<Entry> list(Caller caller, Address parent, Kind kind, PageRequest request) {
+        String list = kind + " in " + Name.fold(parent.toString());
+        byte[] after = tokens.position(request, list);
+        Authorized found = gate.lookUp(caller, parent).orElse(null);
+        if (found == null) {
+            return new Page<>(List.of(), null);
+        }
+        Securables.HeldBy filter = found.filterFor(Operation.GET, kind).orElse(null);
+        List<Securable> children = securables.children(found.target().id(), kind, filter, after, request.size() + 1);
+        Page<Securable> page =
+                tokens.page(children, request, list, child -> child.name().key());
+        Map<UUID, String> owners = owners(page.items());
+        return page.map(child -> new Entry(child, found.address().child(kind, child.name()), owners.get(child.id())));
+    }
+
+    Entry entry(Securable securable, Address address) {
+        return new Entry(securable, address, owners(List.of(securable)).get(securable.id()));
+    }
+
+    private Map<UUID, String> owners(List<Securable> objects) {
+        return grants.ownerships(objects.stream().map(Securable::id).toList()).stream()
+                .collect(Collectors.toMap(Grant::securableId, Grant::principal, (first, other) -> first));
+    }
+}

@@ -1,0 +1,33 @@
+package io.keydesk.namespace;
+
+import io.keydesk.access.Operation;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Text;
+import org.jspecify.annotations.Nullable;
+
+/** What a PATCH can change on any kind of object. Null leaves a field as it is. */
+public record Edit(
+        @Nullable Name newName,
+        @Nullable String comment,
+        @Nullable Name owner) {
+    public Edit {
+        Text.check("comment", comment);
+    }
+
+    public static Edit of(@Nullable String newName, @Nullable String comment, @Nullable String owner) {
+        return new Edit(
+                newName == null ? null : Name.of(newName), comment, owner == null ? null : Name.ofPrincipal(owner));
+    }
+
+    /** The edit passes as a change of owner if that is all it does, since admins may do that to any object. */
+    Operation operation(boolean changesMore) {
+        return owner != null && newName == null && comment == null && !changesMore
+                ? Operation.CHANGE_OWNER
+                : Operation.UPDATE;
+    }
+
+    @Nullable
+    String commentOr(@Nullable String old) {
+        return comment != null ? comment : old;
+    }
+}

@@ -1,0 +1,167 @@
+package io.keydesk.namespace;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.access.Authorized;
+import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Governance;
+import io.keydesk.access.Operation;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.domain.Text;
+import io.keydesk.storage.Locations;
+import io.keydesk.store.Securables;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** External locations: a folder, and the credential that reaches it. */
+@Service
+public class ExternalLocations {
+    /** @param credentialName null if the credential was dropped by force */
+    public record Described(Entry entry, @Nullable String credentialName) {}
+
+    private final Gate gate;
+    private final Governance governance;
+    private final Lifecycle lifecycle;
+    private final Directory directory;
+    private final Locations locations;
+    private final Securables securables;
+
+    ExternalLocations(
+            Gate gate,
+            Governance governance,
+            Lifecycle lifecycle,
+            Directory directory,
+            Locations locations,
+            Securables securables) {
+        this.gate = gate;
+        this.governance = governance;
+        this.lifecycle = lifecycle;
+        this.directory = directory;
+        this.locations = locations;
+        this.securables = securables;
+    }
+
+    public Described create(Caller caller, Name name, StoragePath url, Address credential, @Nullable String comment) {
+        Text.check("comment", comment);
+        return governance.change(
+                () -> {
+                    Authorized metastore = gate.require(caller, Operation.CREATE_EXTERNAL_LOCATION, Address.METASTORE);
+                    use(caller, credential);
+                    return metastore;
+                },
+                change -> {
+                    Details details = new Details.ExternalLocation(comment, url, use(caller, credential));
+                    Entry created = lifecycle.create(change, UUID.randomUUID(), Kind.EXTERNAL_LOCATION, name, details);
+                    locations.claimExternalLocation(created.securable().id(), url);
+                    return describe(created);
+                });
+    }
+
+    public Described get(Caller caller, Address address) {
+        return describe(directory.get(caller, address));
+    }
+
+    public Page<Described> list(Caller caller, PageRequest request) {
+        Page<Entry> page = directory.list(caller, Address.METASTORE, Kind.EXTERNAL_LOCATION, request);
+        return page.map(describer(page.items()));
+    }
+
+    public Described update(
+            Caller caller, Address address, Edit edit, @Nullable StoragePath url, @Nullable Address credential) {
+        return governance.change(
+                () -> {
+                    Authorized location =
+                            gate.require(caller, edit.operation(url != null || credential != null), address);
+                    authorizeReach(caller, details(location.target()), url, credential);
+                    return location;
+                },
+                change -> {
+                    Securable location = change.authorized().target();
+                    Details.ExternalLocation old = details(location);
+                    if (url != null && !url.equals(old.url())) {
+                        if (!url.contains(old.url()) && locations.isInUse(old.url())) {
+                            throw Failure.invalid("The " + address.phrase()
+                                    + " holds tables or a storage root, so its new url must enclose the old one.");
+                        }
+                        locations.claimExternalLocation(location.id(), url);
+                    }
+                    UUID credentialId = credential == null ? old.credentialId() : use(caller, credential);
+                    return describe(lifecycle.update(
+                            change,
+                            edit,
+                            new Details.ExternalLocation(
+                                    edit.commentOr(old.comment()), requireNonNullElse(url, old.url()), credentialId)));
+                });
+    }
+
+    /** Pointing a location elsewhere takes what making one there would: otherwise its owner could reach all that the role can. */
+    private void authorizeReach(
+            Caller caller, Details.ExternalLocation old, @Nullable StoragePath url, @Nullable Address credential) {
+        boolean moves = url != null && !url.equals(old.url());
+        if (moves) {
+            gate.require(caller, Operation.CREATE_EXTERNAL_LOCATION, Address.METASTORE);
+        }
+        if (credential != null) {
+            use(caller, credential);
+        } else if (moves
+                && gate.requireById(
+                                caller,
+                                Operation.USE_CREDENTIAL,
+                                old.credentialId(),
+                                Set.of(Kind.CREDENTIAL),
+                                "the location's credential")
+                        .isEmpty()) {
+            throw Failure.invalid("The location's credential was deleted, so credential_name is required.");
+        }
+    }
+
+    public void drop(Caller caller, Address address, boolean force) {
+        governance.change(caller, Operation.DROP, address, change -> {
+            if (!force
+                    && locations.isInUse(details(change.authorized().target()).url())) {
+                throw Failure.invalid("The " + address.phrase()
+                        + " is still used by a table or a storage root. Use force=true to drop it anyway.");
+            }
+            return lifecycle.drop(change);
+        });
+    }
+
+    private UUID use(Caller caller, Address credential) {
+        return gate.require(caller, Operation.USE_CREDENTIAL, credential)
+                .target()
+                .id();
+    }
+
+    private Described describe(Entry entry) {
+        return describer(List.of(entry)).apply(entry);
+    }
+
+    private Function<Entry, Described> describer(List<Entry> entries) {
+        Function<Entry, UUID> credentialId = entry -> details(entry.securable()).credentialId();
+        Map<UUID, String> names = securables
+                .byIds(entries.stream().map(credentialId).distinct().toList())
+                .stream()
+                .collect(Collectors.toMap(
+                        Securable::id, credential -> credential.name().toString()));
+        return entry -> new Described(entry, names.get(credentialId.apply(entry)));
+    }
+
+    private static Details.ExternalLocation details(Securable location) {
+        return location.details(Details.ExternalLocation.class);
+    }
+}

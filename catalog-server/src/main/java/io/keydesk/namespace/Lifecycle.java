@@ -1,0 +1,156 @@
+package io.keydesk.namespace;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.access.Authorized;
+import io.keydesk.access.Change;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Operation;
+import io.keydesk.audit.AuditEvent;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Grant;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Principal;
+import io.keydesk.domain.Privilege;
+import io.keydesk.domain.Securable;
+import io.keydesk.store.Claims;
+import io.keydesk.store.Grants;
+import io.keydesk.store.Principals;
+import io.keydesk.store.Securables;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.springframework.stereotype.Component;
+
+/** Create, rename, change of owner and drop, written once for every kind. Each step runs inside a governance change. */
+@Component
+public class Lifecycle {
+    private final Gate gate;
+    private final Securables securables;
+    private final Grants grants;
+    private final Principals principals;
+    private final Claims claims;
+    private final Directory directory;
+
+    Lifecycle(
+            Gate gate,
+            Securables securables,
+            Grants grants,
+            Principals principals,
+            Claims claims,
+            Directory directory) {
+        this.gate = gate;
+        this.securables = securables;
+        this.grants = grants;
+        this.principals = principals;
+        this.claims = claims;
+        this.directory = directory;
+    }
+
+    /** Makes a child of the change's target, owned by the caller. */
+    public Entry create(Change change, UUID id, Kind kind, Name name, Details details) {
+        Authorized parent = change.authorized();
+        Address address = parent.address().child(kind, name);
+        checkFree(parent.target().id(), address);
+        Securable created =
+                new Securable(id, parent.target().id(), kind, name, details, change.stamp(), change.stamp());
+        securables.insert(created);
+        grants.add(id, parent.caller().id(), Privilege.OWNER, change.stamp(), null, null);
+        change.record(new AuditEvent.Subject(id, address), reach(details));
+        return new Entry(created, address, change.stamp().by());
+    }
+
+    /** Gives a staged object its name and kind, as a child of the change's target. */
+    public Entry finish(Change change, Securable staged, Kind kind, Name name) {
+        Address address = change.authorized().address().child(kind, name);
+        Securable finished = new Securable(
+                staged.id(), staged.parentId(), kind, name, staged.details(), change.stamp(), change.stamp());
+        securables.update(finished);
+        change.record(new AuditEvent.Subject(staged.id(), address), reach(staged.details()));
+        return directory.entry(finished, address);
+    }
+
+    public void checkFree(UUID parentId, Address address) {
+        if (securables.child(parentId, address.kind(), address.name()).isPresent()) {
+            throw address.kind().alreadyExists(address.toString());
+        }
+    }
+
+    /** Applies the edit to the change's target, and stores the given details. */
+    public Entry update(Change change, Edit edit, Details details) {
+        Authorized target = change.authorized();
+        Securable old = target.target();
+        Name name = requireNonNullElse(edit.newName(), old.name());
+        Address address = target.address().parent().child(old.kind(), name);
+        if (!name.equals(old.name())) {
+            checkFree(requireNonNull(old.parentId()), address);
+        }
+        Map<String, String> changes = new HashMap<>(reach(details));
+        changes.entrySet().removeAll(reach(old.details()).entrySet());
+        if (edit.newName() != null) {
+            changes.put("new_name", name.toString());
+        }
+        if (edit.owner() != null) {
+            changes.put("owner", transfer(change, edit.owner()));
+        }
+        boolean same = changes.isEmpty() && details.equals(old.details());
+        Securable updated = new Securable(
+                old.id(),
+                old.parentId(),
+                old.kind(),
+                name,
+                details,
+                old.created(),
+                same ? old.updated() : change.stamp());
+        securables.update(updated);
+        change.record(changes);
+        return directory.entry(updated, address);
+    }
+
+    private String transfer(Change change, Name to) {
+        Authorized target = change.authorized();
+        if (!target.permits(Operation.CHANGE_OWNER)) {
+            gate.require(target.caller(), Operation.CHANGE_OWNER, target.address());
+        }
+        Principal heir = principals.recipient(to);
+        List<Grant> ownership = grants.ownerships(List.of(target.target().id()));
+        if (ownership.stream().noneMatch(held -> held.principalId().equals(heir.id()))) {
+            ownership.forEach(held -> grants.end(held, change.stamp(), "ownership went to " + heir.name()));
+            grants.add(target.target().id(), heir.id(), Privilege.OWNER, change.stamp(), null, null);
+        }
+        return heir.name().toString();
+    }
+
+    /** Marks the change's target and all below it as dropped, and returns how many objects that is. It deletes no file. */
+    public int drop(Change change) {
+        int dropped = securables.drop(change.authorized().target().id(), change.stamp());
+        grants.endDropped(change.stamp());
+        claims.releaseDropped(change.stamp());
+        change.record(Map.of("objects", dropped));
+        return dropped;
+    }
+
+    /** The fields that decide what an object's keys reach, for the audit row. Comments and properties stay out of it. */
+    private static Map<String, String> reach(Details details) {
+        if (details instanceof Details.Table table) {
+            return Map.of("url", table.location().toString());
+        }
+        if (details instanceof Details.ExternalLocation location) {
+            return Map.of(
+                    "url",
+                    location.url().toString(),
+                    "credential_id",
+                    location.credentialId().toString());
+        }
+        if (details instanceof Details.Credential credential) {
+            return Map.of("role_arn", credential.role().value());
+        }
+        return details instanceof Details.Container container && container.storageRoot() != null
+                ? Map.of("storage_root", container.storageRoot().toString())
+                : Map.of();
+    }
+}

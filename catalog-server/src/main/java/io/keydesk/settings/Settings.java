@@ -1,0 +1,46 @@
+package io.keydesk.settings;
+
+import io.keydesk.domain.Name;
+import io.keydesk.domain.RoleArn;
+import io.keydesk.domain.StoragePath;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Every setting under {@code keydesk}. docs/settings.md describes them. */
+public record Settings(Path dataDir, Auth auth, Storage storage, Duration vendingTtl) {
+    public record Auth(List<Issuer> issuers, List<Name> admins, boolean autoProvision) {}
+
+    /** @param principalClaim null for {@code email}, else {@code sub} */
+    public record Issuer(
+            String url, List<String> audiences, @Nullable String principalClaim) {}
+
+    public record Storage(StoragePath defaultRoot, List<S3> s3) {}
+
+    /** @param buckets empty for every bucket that no other store names */
+    public record S3(
+            Set<String> buckets,
+            @Nullable URI endpoint,
+            @Nullable URI stsEndpoint,
+            String region,
+            boolean pathStyle,
+            @Nullable AccessKey accessKey,
+            @Nullable RoleArn role,
+            boolean kms,
+            boolean sourceIdentity) {}
+
+    public record AccessKey(String id, String secret) {
+        @Override
+        public String toString() {
+            return id;
+        }
+    }
+
+    /** The folder of the H2 database, which no location may overlap. */
+    public Path databaseDir() {
+        return dataDir.resolve("db");
+    }
+}

@@ -1,0 +1,56 @@
+package io.keydesk.storage;
+
+import io.keydesk.domain.Failure;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The files of one object, by paths relative to its folder. Writers control the paths inside logs, so all of the
+ * server's file access goes through this class, which refuses any path that could lead out.
+ */
+public abstract class Folder {
+    public record Stat(String path, long size, long modifiedMillis) {}
+
+    /** The files directly in a subfolder, in name order. A subfolder that does not exist has none. */
+    public final List<Stat> list(String subfolder) throws IOException {
+        return listInside(inside(subfolder));
+    }
+
+    /** @throws FileNotFoundException if there is no such file */
+    public final Stat stat(String path) throws IOException {
+        return statInside(inside(path));
+    }
+
+    /** Reads a range that lies within the file. */
+    public final byte[] read(String path, long offset, int length) throws IOException {
+        return readInside(inside(path), offset, length);
+    }
+
+    /**
+     * Makes a new file, whole or not at all.
+     *
+     * @throws FileAlreadyExistsException if there is one
+     */
+    public final void create(String path, byte[] content) throws IOException {
+        createInside(inside(path), content);
+    }
+
+    protected abstract List<Stat> listInside(String subfolder) throws IOException;
+
+    protected abstract Stat statInside(String path) throws IOException;
+
+    protected abstract byte[] readInside(String path, long offset, int length) throws IOException;
+
+    protected abstract void createInside(String path, byte[] content) throws IOException;
+
+    private static String inside(String path) throws IOException {
+        if (Stream.of(path.split("/", -1))
+                .anyMatch(segment ->
+                        segment.strip().matches("\\.{0,2}") || segment.contains("\\") || segment.indexOf(0) >= 0)) {
+            throw new AccessDeniedException(Failure.quote(path), null, "not a path inside the folder");
+        }
+        return path;
+    }
+}

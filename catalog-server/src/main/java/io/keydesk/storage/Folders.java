@@ -1,0 +1,25 @@
+package io.keydesk.storage;
+
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.StoragePath;
+import org.springframework.stereotype.Component;
+
+/** Opens a table's folder for the server's own work. The key that this takes never leaves the server. */
+@Component
+public class Folders {
+    private static final String SERVER = "keydesk-server";
+
+    private final ObjectStores stores;
+
+    Folders(ObjectStores stores) {
+        this.stores = stores;
+    }
+
+    public Folder forWriting(Securable table) {
+        StoragePath root = table.details(Details.Table.class).location();
+        return root.isLocal()
+                ? new LocalFolder(root)
+                : new S3Folder(stores.serving(root).s3(), root, stores.key(SERVER, new Scope(root, true, null)));
+    }
+}

@@ -1,0 +1,166 @@
+package io.keydesk.storage;
+
+import io.keydesk.access.Authorized;
+import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Operation;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.settings.Settings;
+import io.keydesk.store.Claims;
+import io.keydesk.store.Metastore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** The rules for which folder may be whose. Claims are made under the clock's lock, so two cannot pass the same check. */
+@Component
+public class Locations {
+    private static final Set<Kind> HOLDERS = Set.of(Kind.EXTERNAL_LOCATION, Kind.METASTORE);
+
+    private final Gate gate;
+    private final Claims claims;
+    private final UUID metastoreId;
+    private final StoragePath defaultManagedFolder;
+    private final List<StoragePath> databaseFolder;
+
+    Locations(Gate gate, Claims claims, Metastore metastore, Settings settings) throws IOException {
+        this.gate = gate;
+        this.claims = claims;
+        this.metastoreId = metastore.root().id();
+        this.defaultManagedFolder = settings.storage().defaultRoot().resolve(StoragePath.MANAGED_FOLDER);
+        Path database = settings.databaseDir();
+        this.databaseFolder = Stream.of(database, Files.exists(database) ? database.toRealPath() : database)
+                .map(path -> StoragePath.parse(path.toString()))
+                .toList();
+    }
+
+    /** Passes the gate for the external location that holds the path. Outside all of them, the target is the metastore. */
+    public Authorized require(Caller caller, Operation operation, StoragePath path) {
+        return claims.holderOf(Claims.Purpose.EXTERNAL_LOCATION, path)
+                .flatMap(id ->
+                        gate.requireById(caller, operation, id, HOLDERS, "the external location that holds " + path))
+                .or(() -> gate.requireById(
+                        caller,
+                        operation,
+                        metastoreId,
+                        HOLDERS,
+                        "the metastore, and " + path + " lies outside every external location"))
+                .orElseThrow();
+    }
+
+    /** Why a client may not have this folder for a table or a key. It names no object, since the caller may not see it. */
+    Optional<String> obstacle(StoragePath path) {
+        if (touchesDatabase(path)) {
+            return Optional.of("overlaps the server's database folder");
+        }
+        if (claims.anyOverlaps(Claims.Purpose.DATA, path)) {
+            return Optional.of("is, encloses or lies inside the folder of a table");
+        }
+        if (path.overlaps(defaultManagedFolder) || claims.anyOverlaps(Claims.Purpose.MANAGED_STORAGE, path)) {
+            return Optional.of(
+                    "encloses or lies inside the " + StoragePath.MANAGED_FOLDER + " folder of a storage root");
+        }
+        return Optional.empty();
+    }
+
+    public void claimExternalTable(UUID tableId, StoragePath path) {
+        SessionPolicy.checkFits(path);
+        refuseIf(path.isRoot(), path, "is a whole bucket or file system; a table needs a folder in it");
+        obstacle(path).ifPresent(why -> refuseIf(true, path, why));
+        refuseIf(
+                claims.holderOf(Claims.Purpose.EXTERNAL_LOCATION, path).isEmpty()
+                        && claims.anyWithin(Claims.Purpose.EXTERNAL_LOCATION, path),
+                path,
+                "encloses an external location");
+        claims.add(tableId, Claims.Purpose.DATA, path, false);
+    }
+
+    /** The folder for a new managed table, under the nearest storage root above it. */
+    public StoragePath managedTableFolder(Authorized schema, UUID tableId) {
+        StoragePath nearest = schema.chain().stream()
+                .flatMap(level -> level.managedLocation().stream())
+                .reduce(defaultManagedFolder, (outer, inner) -> inner);
+        return nearest.resolve("tables", tableId.toString());
+    }
+
+    public void claimManagedTable(UUID tableId, StoragePath path) {
+        SessionPolicy.checkFits(path);
+        // Possible only after keydesk.storage.default-root was moved into a table.
+        if (claims.anyOverlaps(Claims.Purpose.DATA, path)) {
+            throw new Failure(
+                    ErrorCode.FAILED_PRECONDITION,
+                    "The storage root lies inside a table's folder. Check keydesk.storage.default-root.");
+        }
+        claims.add(tableId, Claims.Purpose.DATA, path, true);
+    }
+
+    public void claimStorageRoot(Securable container, StoragePath root) {
+        StoragePath managed = root.resolve(StoragePath.MANAGED_FOLDER);
+        SessionPolicy.checkFits(container
+                .managedLocation()
+                .orElseThrow()
+                .resolve("tables", container.id().toString()));
+        checkOutsideOthers(root, managed);
+        boolean shared = managed.equals(defaultManagedFolder)
+                || claims.holderOf(Claims.Purpose.MANAGED_STORAGE, managed).isPresent();
+        refuseIf(
+                !shared && claims.anyLiveWithin(Claims.Purpose.DATA, managed),
+                root,
+                "has a table in its " + StoragePath.MANAGED_FOLDER + " folder");
+        refuseIf(
+                !shared && claims.anyWithin(Claims.Purpose.EXTERNAL_LOCATION, managed),
+                root,
+                "has an external location in its " + StoragePath.MANAGED_FOLDER + " folder");
+        claims.add(container.id(), Claims.Purpose.MANAGED_STORAGE, managed, false);
+    }
+
+    /** Replaces the location's earlier claim, if it has one. */
+    public void claimExternalLocation(UUID locationId, StoragePath url) {
+        SessionPolicy.checkFits(url);
+        claims.release(locationId);
+        checkOutsideOthers(url, url);
+        refuseIf(claims.anyOverlaps(Claims.Purpose.EXTERNAL_LOCATION, url), url, "overlaps another external location");
+        claims.add(locationId, Claims.Purpose.EXTERNAL_LOCATION, url, false);
+    }
+
+    /** Whether a live table or a storage root lies in this folder. */
+    public boolean isInUse(StoragePath folder) {
+        return claims.anyLiveWithin(Claims.Purpose.DATA, folder)
+                || claims.anyWithin(Claims.Purpose.MANAGED_STORAGE, folder);
+    }
+
+    /** A storage root or an external location may enclose tables, but not lie inside one. */
+    private void checkOutsideOthers(StoragePath given, StoragePath claimed) {
+        refuseIf(touchesDatabase(claimed), given, "overlaps the server's database folder");
+        refuseIf(
+                defaultManagedFolder.contains(given)
+                        || claims.holderOf(Claims.Purpose.MANAGED_STORAGE, given)
+                                .isPresent(),
+                given,
+                "lies inside the " + StoragePath.MANAGED_FOLDER + " folder of a storage root");
+        refuseIf(
+                claims.holderOf(Claims.Purpose.DATA, claimed).isPresent(),
+                given,
+                "is or lies inside the folder of a table");
+    }
+
+    private boolean touchesDatabase(StoragePath path) {
+        return databaseFolder.stream().anyMatch(path::overlaps);
+    }
+
+    private static void refuseIf(boolean refused, StoragePath path, String why) {
+        if (refused) {
+            throw Failure.invalid("The location " + path + " " + why + ".");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package io.keydesk.storage;
+
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
+import io.keydesk.domain.Details;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.settings.Settings;
+import io.keydesk.store.Claims;
+import io.keydesk.store.Securables;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.springframework.stereotype.Component;
+
+/** Finds the store and the role for a folder, and gets a key for it. It checks no privileges. */
+@Component
+class ObjectStores implements AutoCloseable {
+    private static final int CACHED_KEYS = 10_000;
+
+    private record Request(String principal, Role role, Scope scope) {}
+
+    private final List<ObjectStore> stores;
+    private final Duration ttl;
+    private final Claims claims;
+    private final Securables securables;
+
+    // A key is reused for the first half of its life, so whoever gets it has at least the other half.
+    private final AsyncCache<Request, SessionKey> keys = Caffeine.newBuilder()
+            .maximumSize(CACHED_KEYS)
+            .expireAfter(Expiry.<Request, SessionKey>creating((request, key) ->
+                    Duration.between(Instant.now(), key.expiresAt()).dividedBy(2)))
+            .buildAsync();
+
+    ObjectStores(Settings settings, Claims claims, Securables securables) {
+        this.stores = settings.storage().s3().stream().map(ObjectStore::new).toList();
+        this.ttl = settings.vendingTtl();
+        this.claims = claims;
+        this.securables = securables;
+    }
+
+    ObjectStore serving(StoragePath folder) {
+        if (!folder.isS3()) {
+            throw Failure.invalid("Keydesk has keys only for S3 and stores like it, not for " + folder + ".");
+        }
+        return stores.stream()
+                .filter(store -> store.settings().buckets().contains(folder.bucket()))
+                .findFirst()
+                .or(() -> stores.stream()
+                        .filter(store -> store.settings().buckets().isEmpty())
+                        .findFirst())
+                .orElseThrow(() -> new Failure(
+                        ErrorCode.FAILED_PRECONDITION,
+                        "No store serves the bucket " + folder.bucket()
+                                + ". Add one under the setting keydesk.storage.s3."));
+    }
+
+    /** Callers that want the same key at once share one call to STS, and its failure too. */
+    SessionKey key(String principal, Scope scope) {
+        ObjectStore store = serving(scope.folder());
+        Request request = new Request(principal, role(store, scope.folder()), scope);
+        CompletableFuture<SessionKey> mine = new CompletableFuture<>();
+        CompletableFuture<SessionKey> shared = keys.get(request, (wanted, executor) -> mine);
+        if (shared == mine) {
+            try {
+                mine.complete(store.assume(request.role(), scope, principal, ttl));
+            } catch (RuntimeException | Error e) {
+                mine.completeExceptionally(e);
+            }
+        }
+        try {
+            return shared.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof Failure failure ? failure : e;
+        }
+    }
+
+    private Role role(ObjectStore store, StoragePath folder) {
+        return claims.holderOf(Claims.Purpose.EXTERNAL_LOCATION, folder)
+                .map(location -> credentialOf(location, folder))
+                .map(credential -> new Role(credential.role(), credential.externalId()))
+                .orElse(new Role(store.settings().role(), null));
+    }
+
+    /** A lost credential is an error, because the store's own role may be wider. */
+    private Details.Credential credentialOf(UUID locationId, StoragePath folder) {
+        return securables
+                .byId(locationId)
+                .flatMap(location -> securables.byId(
+                        location.details(Details.ExternalLocation.class).credentialId()))
+                .orElseThrow(() -> new Failure(
+                        ErrorCode.FAILED_PRECONDITION,
+                        "The credential of the external location that covers " + folder
+                                + " was deleted. Give the location another one."))
+                .details(Details.Credential.class);
+    }
+
+    @Override
+    public void close() {
+        stores.forEach(ObjectStore::close);
+    }
+}

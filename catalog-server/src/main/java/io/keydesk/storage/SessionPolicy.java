@@ -1,0 +1,72 @@
+package io.keydesk.storage;
+
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.StoragePath;
+import java.time.Instant;
+import java.util.List;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The only place that builds a session policy. A key can do what both this and its role allow. */
+final class SessionPolicy {
+    static final int MAX_LENGTH = 2048;
+
+    // STS accepts only characters up to U+00FF.
+    private static final JsonMapper JSON =
+            JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+
+    private static final List<String> READ = List.of("s3:GetObject");
+    private static final List<String> WRITE = List.of(
+            "s3:GetObject",
+            "s3:PutObject",
+            "s3:DeleteObject",
+            "s3:AbortMultipartUpload",
+            "s3:ListMultipartUploadParts");
+
+    private SessionPolicy() {}
+
+    static String of(Scope scope, String partition, boolean kms) {
+        String bucket = "arn:" + partition + ":s3:::" + scope.folder().bucket();
+        // The slash before the star matters: without it, a key for t1 would list and read t10.
+        String inside = scope.folder().prefix() + "*";
+        ObjectNode policy = JSON.createObjectNode().put("Version", "2012-10-17");
+        allow(policy, scope, scope.write() ? WRITE : READ, bucket + "/" + inside);
+        allow(policy, scope, List.of("s3:ListBucket"), bucket)
+                .withObject("/Condition/StringLike")
+                .put("s3:prefix", inside);
+        if (kms) {
+            allow(
+                            policy,
+                            scope,
+                            scope.write() ? List.of("kms:Decrypt", "kms:GenerateDataKey") : List.of("kms:Decrypt"),
+                            "*")
+                    .withObject("/Condition/StringLike")
+                    .put("kms:ViaService", "s3.*.amazonaws.com*");
+        }
+        return JSON.writeValueAsString(policy);
+    }
+
+    /** Refuses a folder for which some key's policy would be too long, so that it fails now and not at a later vend. */
+    static void checkFits(StoragePath folder) {
+        if (folder.isS3()
+                && of(new Scope(folder, true, Instant.EPOCH), "aws-us-gov", true)
+                                .length()
+                        > MAX_LENGTH) {
+            throw Failure.invalid("The location " + Failure.quote(folder.toString())
+                    + " is too long for STS's limit of 2,048 characters on a session policy.");
+        }
+    }
+
+    private static ObjectNode allow(ObjectNode policy, Scope scope, List<String> actions, String resource) {
+        ObjectNode statement = policy.withArrayProperty("Statement").addObject().put("Effect", "Allow");
+        actions.forEach(statement.putArray("Action")::add);
+        statement.put("Resource", resource);
+        if (scope.until() != null) {
+            statement
+                    .withObject("/Condition/DateLessThan")
+                    .put("aws:CurrentTime", scope.until().toString());
+        }
+        return statement;
+    }
+}

@@ -1,0 +1,9 @@
+package io.keydesk.storage;
+
+import io.keydesk.domain.StoragePath;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** @param key null for a local folder, which no key protects */
+public record Vended(
+        StoragePath folder, Instant expiresAt, @Nullable SessionKey key) {}

@@ -1,0 +1,30 @@
+package io.keydesk.store;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.Modifying;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.repository.Repository;
+
+interface ClaimRows extends Repository<ClaimRow, Long> {
+    @Query("select c.securableId from ClaimRow c where c.path in :paths and c.purpose = :purpose")
+    List<UUID> holdersOf(String purpose, List<byte[]> paths, Limit limit);
+
+    @Query("select c.securableId from ClaimRow c where c.path >= :from and c.path < :until and c.purpose = :purpose")
+    List<UUID> holdersBetween(String purpose, byte[] from, byte[] until, Limit limit);
+
+    @Query("select c.securableId from ClaimRow c where c.path >= :from and c.path < :until and c.purpose = :purpose"
+            + " and exists (select 1 from SecurableRow s where s.id = c.securableId and s.droppedAt is null)")
+    List<UUID> liveHoldersBetween(String purpose, byte[] from, byte[] until, Limit limit);
+
+    @Modifying(flushAutomatically = true)
+    @Query("delete from ClaimRow c where c.securableId = :id")
+    void release(UUID id);
+
+    @Modifying
+    @Query(
+            "delete from ClaimRow c where c.managed = false and c.securableId in (select s.id from SecurableRow s where s.droppedAt = :at)")
+    void releaseDropped(Instant at);
+}

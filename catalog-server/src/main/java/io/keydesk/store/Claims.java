@@ -1,0 +1,78 @@
+package io.keydesk.store;
+
+import io.keydesk.domain.Stamp;
+import io.keydesk.domain.StoragePath;
+import jakarta.persistence.EntityManager;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.data.domain.Limit;
+import org.springframework.stereotype.Repository;
+
+/** Which object holds which folder. An overlap is one look-up of the ancestors and one range probe. */
+@Repository
+public class Claims {
+    public enum Purpose {
+        /** A table's own folder. */
+        DATA,
+        EXTERNAL_LOCATION,
+        /** A storage root's {@value StoragePath#MANAGED_FOLDER} folder. Catalogs and schemas may share one. */
+        MANAGED_STORAGE
+    }
+
+    private final ClaimRows rows;
+    private final EntityManager entities;
+
+    Claims(ClaimRows rows, EntityManager entities) {
+        this.rows = rows;
+        this.entities = entities;
+    }
+
+    /** The holder of this folder or of one that contains it. */
+    public Optional<UUID> holderOf(Purpose purpose, StoragePath path) {
+        List<byte[]> keys = path.withAncestors().stream().map(StoragePath::key).toList();
+        return rows.holdersOf(purpose.name(), keys, Limit.of(1)).stream().findFirst();
+    }
+
+    /** Whether this folder or one inside it is claimed. */
+    public boolean anyWithin(Purpose purpose, StoragePath path) {
+        return !rows.holdersBetween(purpose.name(), path.key(), end(path), Limit.of(1))
+                .isEmpty();
+    }
+
+    /** The same, leaving out the claims that dropped managed tables keep. */
+    public boolean anyLiveWithin(Purpose purpose, StoragePath path) {
+        return !rows.liveHoldersBetween(purpose.name(), path.key(), end(path), Limit.of(1))
+                .isEmpty();
+    }
+
+    public boolean anyOverlaps(Purpose purpose, StoragePath path) {
+        return holderOf(purpose, path).isPresent() || anyWithin(purpose, path);
+    }
+
+    /** The first key after all that begin with the folder's: its final slash, raised by one. */
+    private static byte[] end(StoragePath path) {
+        byte[] end = path.key();
+        end[end.length - 1]++;
+        return end;
+    }
+
+    /** @param managed the server chose the folder, and the claim outlives a drop */
+    public void add(UUID securableId, Purpose purpose, StoragePath path, boolean managed) {
+        ClaimRow row = new ClaimRow();
+        row.securableId = securableId;
+        row.purpose = purpose.name();
+        row.path = path.key();
+        row.managed = managed;
+        entities.persist(row);
+    }
+
+    public void release(UUID securableId) {
+        rows.release(securableId);
+    }
+
+    /** Releases the folders that clients named for the objects that one change dropped. */
+    public void releaseDropped(Stamp drop) {
+        rows.releaseDropped(drop.at());
+    }
+}

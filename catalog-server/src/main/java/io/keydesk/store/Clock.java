@@ -1,0 +1,79 @@
+package io.keydesk.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.LockModeType;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.springframework.stereotype.Repository;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Puts all governance changes, on every replica, in one order. Under its lock a check and the write that depends on it
+ * cannot be raced, epochs have no gaps, and time never runs backwards.
+ */
+@Repository
+public class Clock {
+    private static final long LOCK_SECONDS = 10;
+
+    // Writers queue here and not at the row, so that they do not take every connection from the readers.
+    private final ReentrantLock queue = new ReentrantLock(true);
+    private final EntityManager entities;
+    private final TransactionTemplate transaction;
+
+    Clock(EntityManager entities, PlatformTransactionManager transactions) {
+        this.entities = entities;
+        this.transaction = new TransactionTemplate(transactions);
+    }
+
+    /** Runs one change in one transaction. It is given a time that no other change has. */
+    public <R> R tick(Function<Instant, R> change) {
+        AtomicBoolean committing = new AtomicBoolean();
+        takeTurn();
+        try {
+            return requireNonNull(transaction.execute(status -> {
+                R result = change.apply(advance());
+                entities.flush();
+                committing.set(true);
+                return result;
+            }));
+        } catch (RuntimeException e) {
+            if (committing.get()) {
+                throw new Failure(
+                        ErrorCode.COMMIT_STATE_UNKNOWN,
+                        "The database did not confirm the change, so its state is unknown. Read the object before you try again.",
+                        e);
+            }
+            throw e;
+        } finally {
+            queue.unlock();
+        }
+    }
+
+    private void takeTurn() {
+        try {
+            if (queue.tryLock(LOCK_SECONDS, TimeUnit.SECONDS)) {
+                return;
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        throw new Failure(ErrorCode.UNAVAILABLE, "Too many changes are waiting. Nothing was changed; try again.");
+    }
+
+    private Instant advance() {
+        ClockRow clock = entities.find(ClockRow.class, 1, LockModeType.PESSIMISTIC_WRITE);
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
+        clock.epoch++;
+        clock.tickedAt = now.isAfter(clock.tickedAt) ? now : clock.tickedAt.plus(1, ChronoUnit.MICROS);
+        return clock.tickedAt;
+    }
+}

@@ -1,0 +1,15 @@
+package io.keydesk.store;
+
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import java.time.Instant;
+
+@Entity
+@jakarta.persistence.Table(name = "clock")
+class ClockRow {
+    @Id
+    int id;
+
+    long epoch;
+    Instant tickedAt;
+}

@@ -1,0 +1,54 @@
+package io.keydesk.store;
+
+import io.keydesk.domain.Grant;
+import io.keydesk.domain.Privilege;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.jpa.repository.Modifying;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.repository.Repository;
+
+interface GrantRows extends Repository<GrantRow, Long> {
+    String IN_FORCE = "g.revokedAt is null and (g.expiresAt is null or g.expiresAt > :now)";
+    String SELECT =
+            "select g.id, g.securableId, g.principalId, (select p.name from PrincipalRow p where p.id = g.principalId), g.privilege, g.expiresAt from GrantRow g where "
+                    + IN_FORCE + " and ";
+    String END = "update GrantRow g set g.revokedBy = :by, g.revokedAt = :now, g.revokeReason = :reason where "
+            + IN_FORCE + " and ";
+
+    record Held(
+            Long id,
+            UUID securableId,
+            UUID principalId,
+            String principal,
+            String privilege,
+            @Nullable Instant expiresAt) {
+        Grant value() {
+            return new Grant(id, securableId, principalId, principal, Privilege.valueOf(privilege), expiresAt);
+        }
+    }
+
+    @Query(SELECT + "g.securableId = :securable and g.principalId = :principal")
+    List<Held> heldBy(UUID principal, UUID securable, Instant now);
+
+    @Query(SELECT + "g.securableId = :securable order by g.id")
+    List<Held> on(UUID securable, Instant now);
+
+    @Query(SELECT + "g.securableId in :securables and g.privilege = 'OWNER'")
+    List<Held> owners(Collection<UUID> securables, Instant now);
+
+    @Modifying(flushAutomatically = true)
+    @Query(END + "g.id = :id")
+    void end(long id, String by, Instant now, @Nullable String reason);
+
+    @Modifying(flushAutomatically = true)
+    @Query(END + "g.principalId = :principal")
+    int endAllOf(UUID principal, String by, Instant now, String reason);
+
+    @Modifying
+    @Query(END + "g.securableId in (select s.id from SecurableRow s where s.droppedAt = :now)")
+    void endDropped(String by, Instant now, String reason);
+}

@@ -1,0 +1,100 @@
+package io.keydesk.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.Function;
+import javax.crypto.Cipher;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+import org.springframework.stereotype.Component;
+
+/**
+ * Seals a position in a list. A token reveals nothing, fits only the list that it came from, works on every replica,
+ * and stays right when the last item of its page is renamed or dropped.
+ */
+@Component
+public class PageTokens {
+    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final int NONCE_BYTES = 12;
+    private static final int TAG_BYTES = 16;
+
+    private final SecretKey key;
+
+    PageTokens(Metastore metastore) {
+        this.key = new SecretKeySpec(
+                Base64.getDecoder()
+                        .decode(metastore
+                                .root()
+                                .details(Details.Metastore.class)
+                                .pageKey()),
+                "AES");
+    }
+
+    static String newKey() {
+        return Base64.getEncoder().encodeToString(random(16));
+    }
+
+    /** Where the wanted page starts: after this key, which is empty for the first page. */
+    public byte[] position(PageRequest request, String list) {
+        if (request.token() == null) {
+            return new byte[0];
+        }
+        try {
+            byte[] token = Base64.getUrlDecoder().decode(request.token());
+            if (token.length >= NONCE_BYTES + TAG_BYTES) {
+                return cipher(Cipher.DECRYPT_MODE, Arrays.copyOf(token, NONCE_BYTES), list)
+                        .doFinal(token, NONCE_BYTES, token.length - NONCE_BYTES);
+            }
+        } catch (GeneralSecurityException | IllegalArgumentException e) {
+            throw foreignToken();
+        }
+        throw foreignToken();
+    }
+
+    /** Makes a page of what a query found, which was allowed one item more than the page holds. */
+    public <T> Page<T> page(List<T> found, PageRequest request, String list, Function<T, byte[]> keyOf) {
+        if (found.size() <= request.size()) {
+            return new Page<>(found, null);
+        }
+        List<T> items = found.subList(0, request.size());
+        try {
+            byte[] nonce = random(NONCE_BYTES);
+            byte[] sealed = cipher(Cipher.ENCRYPT_MODE, nonce, list).doFinal(keyOf.apply(items.get(items.size() - 1)));
+            byte[] token = ByteBuffer.allocate(nonce.length + sealed.length)
+                    .put(nonce)
+                    .put(sealed)
+                    .array();
+            return new Page<>(items, Base64.getUrlEncoder().withoutPadding().encodeToString(token));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private Cipher cipher(int mode, byte[] nonce, String list) throws GeneralSecurityException {
+        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        cipher.init(mode, key, new GCMParameterSpec(TAG_BYTES * Byte.SIZE, nonce));
+        cipher.updateAAD(list.getBytes(UTF_8));
+        return cipher;
+    }
+
+    private static Failure foreignToken() {
+        return Failure.invalid("page_token is not the next_page_token of an earlier page of this list.");
+    }
+
+    private static byte[] random(int length) {
+        byte[] bytes = new byte[length];
+        RANDOM.nextBytes(bytes);
+        return bytes;
+    }
+}

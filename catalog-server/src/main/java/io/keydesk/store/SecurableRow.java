@@ -1,0 +1,74 @@
+package io.keydesk.store;
+
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.Stamp;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+@Entity
+@jakarta.persistence.Table(name = "securable")
+class SecurableRow {
+    static final UUID LIVE = new UUID(0, 0);
+
+    @Id
+    UUID id;
+
+    @Nullable
+    UUID parentId;
+
+    String kind;
+    String nameSpace;
+    UUID slot;
+    String name;
+    byte[] foldedName;
+    String details;
+
+    @Nullable
+    UUID dependsOn;
+
+    String createdBy;
+    Instant createdAt;
+    String updatedBy;
+    Instant updatedAt;
+
+    @Nullable
+    String droppedBy;
+
+    @Nullable
+    Instant droppedAt;
+
+    SecurableRow set(Securable securable) {
+        id = securable.id();
+        parentId = securable.parentId();
+        kind = securable.kind().name();
+        nameSpace = securable.kind().nameSpace().name();
+        slot = securable.kind() == Kind.STAGING_TABLE ? id : LIVE;
+        name = securable.name().toString();
+        foldedName = securable.name().key();
+        details = StoredJson.write(securable.details());
+        dependsOn = securable.details() instanceof Details.ExternalLocation location ? location.credentialId() : null;
+        createdBy = securable.created().by();
+        createdAt = securable.created().at();
+        updatedBy = securable.updated().by();
+        updatedAt = securable.updated().at();
+        return this;
+    }
+
+    Securable value() {
+        Kind type = Kind.valueOf(kind);
+        return new Securable(
+                id,
+                parentId,
+                type,
+                Name.of(name),
+                StoredJson.read(details, Details.typeFor(type)),
+                new Stamp(createdBy, createdAt),
+                new Stamp(updatedBy, updatedAt));
+    }
+}

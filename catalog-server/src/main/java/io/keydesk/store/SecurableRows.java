@@ -1,0 +1,57 @@
+package io.keydesk.store;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.Modifying;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.repository.Repository;
+
+interface SecurableRows extends Repository<SecurableRow, UUID> {
+    String SIBLINGS = "from SecurableRow s where s.parentId = :parent and s.nameSpace = :nameSpace and s.slot = :slot ";
+
+    /** The constant columns let H2 see that its index already has this order. */
+    String IN_ORDER = " order by s.parentId, s.nameSpace, s.slot, s.foldedName";
+
+    /** A staged row keeps its slot, since several may share a name. */
+    String DROP =
+            "update SecurableRow s set s.slot = case when s.slot = s.id then s.slot else cast(:drop as java.util.UUID) end, s.droppedBy = :by, s.droppedAt = :at where s.droppedAt is null and ";
+
+    @Query(SIBLINGS + "and s.foldedName = :name")
+    Optional<SecurableRow> named(UUID parent, String nameSpace, UUID slot, byte[] name);
+
+    @Query(SIBLINGS + "and s.foldedName > :after" + IN_ORDER)
+    List<SecurableRow> page(UUID parent, String nameSpace, UUID slot, byte[] after, Limit limit);
+
+    @Query(SIBLINGS + "and s.foldedName > :after and exists (select 1 from GrantRow g where g.securableId = s.id"
+            + " and g.principalId = :principal and g.privilege in :privileges and " + GrantRows.IN_FORCE + ")"
+            + IN_ORDER)
+    List<SecurableRow> pageHeldBy(
+            UUID parent,
+            String nameSpace,
+            UUID slot,
+            byte[] after,
+            UUID principal,
+            List<String> privileges,
+            Instant now,
+            Limit limit);
+
+    Optional<SecurableRow> findByParentIdIsNull();
+
+    List<SecurableRow> findByIdInAndDroppedAtIsNull(Collection<UUID> ids);
+
+    boolean existsByParentIdAndNameSpaceAndSlot(UUID parent, String nameSpace, UUID slot);
+
+    boolean existsByDependsOnAndDroppedAtIsNull(UUID id);
+
+    @Modifying(flushAutomatically = true, clearAutomatically = true)
+    @Query(DROP + "s.id = :id")
+    int drop(UUID id, UUID drop, String by, Instant at);
+
+    @Modifying
+    @Query(DROP + "s.parentId in (select p.id from SecurableRow p where p.droppedAt = :at)")
+    int dropNextLevel(UUID drop, String by, Instant at);
+}

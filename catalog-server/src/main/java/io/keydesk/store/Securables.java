@@ -1,0 +1,107 @@
+package io.keydesk.store;
+
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Privilege;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.Stamp;
+import jakarta.persistence.EntityManager;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
+import org.springframework.stereotype.Repository;
+
+/** Objects of every kind. Dropped ones stay in the table, and are never returned. */
+@Repository
+public class Securables {
+    /** Narrows a list to the objects on which a principal directly holds one of some privileges. */
+    public record HeldBy(UUID principalId, Set<Privilege> anyOf) {}
+
+    private final SecurableRows rows;
+    private final EntityManager entities;
+
+    Securables(SecurableRows rows, EntityManager entities) {
+        this.rows = rows;
+        this.entities = entities;
+    }
+
+    Optional<Securable> root() {
+        return rows.findByParentIdIsNull().map(SecurableRow::value);
+    }
+
+    public Optional<Securable> child(UUID parentId, Kind kind, Name name) {
+        return rows.named(parentId, kind.nameSpace().name(), SecurableRow.LIVE, name.key())
+                .map(SecurableRow::value);
+    }
+
+    public Optional<Securable> byId(UUID id) {
+        return byIds(List.of(id)).stream().findFirst();
+    }
+
+    public List<Securable> byIds(Collection<UUID> ids) {
+        return rows.findByIdInAndDroppedAtIsNull(ids).stream()
+                .map(SecurableRow::value)
+                .toList();
+    }
+
+    /** Up to {@code limit} children in name order, from after the given {@link Name#key()}. */
+    public List<Securable> children(UUID parentId, Kind kind, @Nullable HeldBy filter, byte[] after, int limit) {
+        String nameSpace = kind.nameSpace().name();
+        List<SecurableRow> found = filter == null
+                ? rows.page(parentId, nameSpace, SecurableRow.LIVE, after, Limit.of(limit))
+                : rows.pageHeldBy(
+                        parentId,
+                        nameSpace,
+                        SecurableRow.LIVE,
+                        after,
+                        filter.principalId(),
+                        filter.anyOf().stream().map(Privilege::name).toList(),
+                        Instant.now(),
+                        Limit.of(limit));
+        return found.stream().map(SecurableRow::value).toList();
+    }
+
+    /** Staged tables do not count. */
+    public boolean hasChildren(UUID parentId) {
+        return Stream.of(Kind.values())
+                .map(Kind::nameSpace)
+                .distinct()
+                .anyMatch(nameSpace ->
+                        rows.existsByParentIdAndNameSpaceAndSlot(parentId, nameSpace.name(), SecurableRow.LIVE));
+    }
+
+    /** Whether an external location uses this credential. */
+    public boolean isDependedOn(UUID id) {
+        return rows.existsByDependsOnAndDroppedAtIsNull(id);
+    }
+
+    public void insert(Securable securable) {
+        entities.persist(new SecurableRow().set(securable));
+        entities.flush();
+    }
+
+    public void update(Securable securable) {
+        entities.find(SecurableRow.class, securable.id()).set(securable);
+    }
+
+    /**
+     * Marks an object and all below it as dropped, and returns how many that is. The stamp's time, which the clock
+     * gives to one change only, identifies them afterwards.
+     */
+    public int drop(UUID id, Stamp stamp) {
+        UUID drop = UUID.randomUUID();
+        int total = 0;
+        for (int level = rows.drop(id, drop, stamp.by(), stamp.at());
+                level > 0;
+                level = rows.dropNextLevel(drop, stamp.by(), stamp.at())) {
+            total += level;
+        }
+        return total;
+    }
+}

@@ -1,0 +1,43 @@
+package io.keydesk.store;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.keydesk.domain.RoleArn;
+import io.keydesk.domain.StoragePath;
+import java.util.function.Function;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.ser.std.ToStringSerializer;
+
+/** The JSON inside database rows. It has a mapper of its own, so that no setting of the web layer can change it. */
+final class StoredJson {
+    private static final JsonMapper MAPPER = JsonMapper.builder()
+            .addModule(new SimpleModule()
+                    .addSerializer(StoragePath.class, ToStringSerializer.instance)
+                    .addDeserializer(StoragePath.class, fromText(StoragePath::parse))
+                    .addSerializer(RoleArn.class, ToStringSerializer.instance)
+                    .addDeserializer(RoleArn.class, fromText(RoleArn::new)))
+            .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
+            .build();
+
+    private StoredJson() {}
+
+    static String write(Object value) {
+        return MAPPER.writeValueAsString(value);
+    }
+
+    static <T> T read(String json, Class<T> type) {
+        return MAPPER.readValue(json, type);
+    }
+
+    private static <T> ValueDeserializer<T> fromText(Function<String, T> parser) {
+        return new ValueDeserializer<>() {
+            @Override
+            public T deserialize(JsonParser json, DeserializationContext context) {
+                return parser.apply(json.getString());
+            }
+        };
+    }
+}

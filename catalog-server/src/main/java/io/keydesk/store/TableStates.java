@@ -1,0 +1,40 @@
+package io.keydesk.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.keydesk.domain.TableState;
+import jakarta.persistence.EntityManager;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Repository;
+
+/** Tables' columns and properties. They have rows of their own, so that deciding access never loads them. */
+@Repository
+public class TableStates {
+    private final TableStateRows rows;
+    private final EntityManager entities;
+
+    TableStates(TableStateRows rows, EntityManager entities) {
+        this.rows = rows;
+        this.entities = entities;
+    }
+
+    public TableState of(UUID tableId) {
+        return requireNonNull(of(List.of(tableId)).get(tableId));
+    }
+
+    public Map<UUID, TableState> of(Collection<UUID> tableIds) {
+        return rows.findByTableIdIn(tableIds).stream()
+                .collect(Collectors.toMap(row -> row.tableId, row -> StoredJson.read(row.state, TableState.class)));
+    }
+
+    public void insert(UUID tableId, TableState state) {
+        TableStateRow row = new TableStateRow();
+        row.tableId = tableId;
+        row.state = StoredJson.write(state);
+        entities.persist(row);
+    }
+}

@@ -1,0 +1,104 @@
+package io.keydesk.table;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.domain.Column;
+import io.keydesk.domain.ColumnType;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A column as a client gave it. What it left out is worked out from the type's text. */
+public record ColumnDraft(
+        String name,
+        String typeText,
+        @Nullable String typeJson,
+        @Nullable ColumnType type,
+        @Nullable Integer precision,
+        @Nullable Integer scale,
+        @Nullable String intervalType,
+        @Nullable Integer position,
+        @Nullable String comment,
+        @Nullable Boolean nullable,
+        @Nullable Integer partitionIndex) {
+    private static final int MAX_COLUMNS = 32_768;
+
+    /** Checks and completes the columns, and puts them in the order of their positions. */
+    public static List<Column> complete(List<ColumnDraft> drafts) {
+        if (drafts.size() > MAX_COLUMNS) {
+            throw Failure.invalid("There are more columns than the limit of 32,768.");
+        }
+        Set<String> names = new HashSet<>();
+        List<Column> columns = new ArrayList<>();
+        for (ColumnDraft draft : drafts) {
+            if (!names.add(Name.fold(draft.name))) {
+                throw Failure.invalid("Duplicate column name " + Failure.quote(draft.name)
+                        + ". Letter case does not tell columns apart.");
+            }
+            columns.add(draft.complete(columns.size()));
+        }
+        return columns.stream()
+                .sorted(Comparator.comparingInt(Column::position))
+                .toList();
+    }
+
+    private Column complete(int index) {
+        String of = " of column " + Failure.quote(name);
+        if (name.isEmpty() || typeText.isBlank()) {
+            throw Failure.invalid("columns[" + index + "] must have a name and a type_text that are not empty.");
+        }
+        if (position != null && position < 0) {
+            throw Failure.invalid("The position" + of + " must not be negative.");
+        }
+        Text.check("The name" + of, name);
+        Text.check("The type_text" + of, typeText);
+        Text.check("The type_json" + of, typeJson);
+        Text.check("The type_interval_type" + of, intervalType);
+        Text.check("The comment" + of, comment);
+        Optional<TypeText> parsed = TypeText.parse(typeText);
+        Supplier<Failure> unknown = () -> Failure.invalid("The type_text " + Failure.quote(typeText) + of
+                + " is not a known type. Correct it, or give type_name and type_json too.");
+        JsonNode given = typeJson == null || typeJson.isBlank() ? null : readTypeJson(typeJson, of);
+        boolean mayBeNull = nullable != null
+                ? nullable
+                : given == null || given.path("nullable").asBoolean(true);
+        return new Column(
+                name,
+                // As Unity Catalog does; DuckDB knows only the lower-case names.
+                typeText.toLowerCase(Locale.ROOT),
+                given != null
+                        ? requireNonNull(typeJson)
+                        : parsed.orElseThrow(unknown)
+                                .field(name, mayBeNull, comment)
+                                .toString(),
+                type != null ? type : parsed.orElseThrow(unknown).type(),
+                requireNonNullElse(precision, parsed.map(TypeText::precision).orElse(0)),
+                requireNonNullElse(scale, parsed.map(TypeText::scale).orElse(0)),
+                intervalType,
+                requireNonNullElse(position, index),
+                comment,
+                mayBeNull,
+                partitionIndex);
+    }
+
+    private static JsonNode readTypeJson(String json, String of) {
+        try {
+            return JsonMapper.shared().readTree(json);
+        } catch (JacksonException e) {
+            throw Failure.invalid("The type_json" + of + " is not valid JSON.");
+        }
+    }
+}

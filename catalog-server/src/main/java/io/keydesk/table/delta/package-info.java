@@ -1,0 +1,5 @@
+/** Delta logs, through Delta Kernel. */
+@NullMarked
+package io.keydesk.table.delta;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,113 @@
+package io.keydesk;
+
+import io.keydesk.identity.IdentityStub;
+import io.keydesk.rig.Api;
+import io.keydesk.rig.Child;
+import io.keydesk.rig.Minio;
+import io.keydesk.rig.Postgres;
+import io.keydesk.rig.Reply;
+import io.keydesk.rig.Scratch;
+import io.keydesk.rig.Site;
+import io.keydesk.rig.Tools;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** The real server over HTTP, shared by all tests. With the postgresql profile they run a second time on PostgreSQL. */
+@Tag("database")
+public abstract class ServerTest {
+    protected static final Site site = new Site(Child.freePort());
+    protected static final FakeSts sts = new FakeSts();
+    protected static final IdentityStub secondIssuer = Site.newIdentityProvider(0);
+    protected static final int LATE_ISSUER_PORT = Child.freePort();
+    protected static final Api admin = site.admin();
+
+    private static final Optional<Minio> MINIO = Minio.start();
+    private static final ConfigurableApplicationContext SERVER = start();
+
+    private static ConfigurableApplicationContext start() {
+        site.with(sts.settings(0));
+        MINIO.ifPresent(minio -> site.with(minio.settings(1)));
+        site.with(List.of(
+                "--keydesk.auth.issuers[1].url=" + secondIssuer.url(),
+                "--keydesk.auth.issuers[1].audience=other,keydesk",
+                "--keydesk.auth.issuers[1].principal-claim=upn",
+                "--keydesk.auth.issuers[2].url=http://127.0.0.1:" + LATE_ISSUER_PORT,
+                "--keydesk.auth.issuers[2].audience=keydesk",
+                "--spring.main.register-shutdown-hook=false"));
+        if ("postgresql".equals(System.getProperty("test.database"))) {
+            site.with(Postgres.start()
+                    .orElseThrow(() -> new IllegalStateException("initdb is not on the PATH"))
+                    .settings());
+        }
+        ConfigurableApplicationContext server = KeydeskServer.start(site.flags().toArray(String[]::new));
+        Scratch.closeAtExit(server);
+        return server;
+    }
+
+    protected static Minio minio() {
+        return Tools.need("MinIO", MINIO);
+    }
+
+    protected static <T> T bean(Class<T> type) {
+        return SERVER.getBean(type);
+    }
+
+    protected static ConfigurableApplicationContext server() {
+        return SERVER;
+    }
+
+    protected static JdbcTemplate sql() {
+        return bean(JdbcTemplate.class);
+    }
+
+    protected static String id(Reply table) {
+        return table.ok().required("table_id").asString();
+    }
+
+    /** Changes whenever a governance change commits. */
+    protected static long epoch() {
+        return sql().queryForObject("select epoch from clock", Long.class);
+    }
+
+    /** Runs the calls at the same moment, and returns their statuses in ascending order. */
+    protected static List<Integer> race(int count, IntFunction<Reply> call) {
+        ExecutorService pool = Executors.newFixedThreadPool(count);
+        try {
+            Phaser start = new Phaser(count);
+            List<CompletableFuture<Integer>> calls = IntStream.range(0, count)
+                    .mapToObj(i -> CompletableFuture.supplyAsync(
+                            () -> {
+                                start.arriveAndAwaitAdvance();
+                                return call.apply(i).status();
+                            },
+                            pool))
+                    .toList();
+            return calls.stream().map(CompletableFuture::join).sorted().toList();
+        } finally {
+            pool.shutdown();
+        }
+    }
+
+    protected static void eventually(Runnable assertion) {
+        for (int attempt = 0; attempt < 200; attempt++) {
+            try {
+                assertion.run();
+                return;
+            } catch (AssertionError notYet) {
+                LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+            }
+        }
+        assertion.run();
+    }
+}

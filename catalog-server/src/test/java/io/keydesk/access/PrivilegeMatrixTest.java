@@ -1,0 +1,389 @@
+package io.keydesk.access;
+
+import static io.keydesk.rig.Api.json;
+import static io.keydesk.rig.Site.unique;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.keydesk.FakeSts;
+import io.keydesk.ServerTest;
+import io.keydesk.rig.Api;
+import io.keydesk.rig.Reply;
+import io.keydesk.rig.Site;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Each operation, over HTTP, against the table in docs/privileges.md. Every listed way must work, and must stop
+ * working when any one of its parts is taken away. Every near miss must be refused.
+ *
+ * <p>A part is {@code object:PRIVILEGE}, on the metastore (m), catalog (c), schema (s), table (t), credential (k) or
+ * external location (l); or {@code admin}. {@code path} is USE CATALOG and USE SCHEMA.
+ */
+class PrivilegeMatrixTest extends ServerTest {
+    private static final String CONTROLS_SCHEMA =
+            "c:OWNER | c:USE_CATALOG s:OWNER | c:USE_CATALOG s:MANAGE | c:USE_CATALOG c:MANAGE";
+    private static final String CONTROLS_TABLE =
+            "c:OWNER | c:USE_CATALOG s:OWNER | path t:OWNER | path t:MANAGE | path c:MANAGE";
+    private static final String CREATES_TABLE =
+            "path s:CREATE_TABLE | path c:CREATE_TABLE | c:USE_CATALOG s:OWNER | c:ALL_PRIVILEGES";
+    private static final String SEES_CATALOG = "admin | c:OWNER | c:USE_CATALOG | c:BROWSE | c:MANAGE";
+    private static final String SEES_SCHEMA =
+            "admin | c:BROWSE | path | c:USE_CATALOG c:USE_SCHEMA | " + CONTROLS_SCHEMA;
+    private static final String SEES_TABLE =
+            "admin | c:BROWSE | path t:SELECT | path t:MODIFY | path s:SELECT | path t:ALL_PRIVILEGES | "
+                    + CONTROLS_TABLE;
+    private static final String SEES_CREDENTIAL = "admin | k:OWNER | k:MANAGE | k:CREATE_EXTERNAL_LOCATION";
+    private static final String SEES_LOCATION =
+            "admin | l:OWNER | l:MANAGE | l:BROWSE | l:READ_FILES | l:WRITE_FILES | l:CREATE_EXTERNAL_TABLE | l:CREATE_EXTERNAL_VOLUME | l:CREATE_MANAGED_STORAGE";
+    private static final String READS_TABLE =
+            "path t:SELECT | path t:OWNER | c:USE_CATALOG c:USE_SCHEMA c:SELECT | c:OWNER s:OWNER t:SELECT | c:ALL_PRIVILEGES";
+    private static final String NO_KEY =
+            "admin | c:OWNER s:OWNER | path t:MODIFY c:BROWSE c:MANAGE m:READ_AUDIT | l:OWNER";
+    private static final String WRITES_TABLE =
+            "path t:SELECT t:MODIFY | path t:OWNER | path c:SELECT s:MODIFY | path t:ALL_PRIVILEGES";
+    private static final String READS_GRANTS =
+            "admin | m:READ_AUDIT | c:OWNER | s:OWNER | t:OWNER | c:MANAGE | t:MANAGE";
+    private static final String MAKES_LOCATION =
+            "admin | m:CREATE_EXTERNAL_LOCATION k:CREATE_EXTERNAL_LOCATION | m:CREATE_EXTERNAL_LOCATION k:OWNER";
+    private static final Map<String, Object> COMMENT = json("comment", "changed");
+
+    private static final Api MAKER = site.newUser();
+    private static final Api USER = site.newUser();
+
+    private record Rule(String name, String ways, String misses, BiPredicate<World, Api> allowed) {
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
+    private static Rule rule(String name, String ways, String misses, BiFunction<World, Api, Reply> call) {
+        return new Rule(name, ways, misses, (world, caller) -> {
+            Reply reply = call.apply(world, caller);
+            return reply.expect(reply.status() == 403 ? 403 : 200).status() == 200;
+        });
+    }
+
+    private static Rule listing(
+            String name, String ways, String misses, Function<World, String> path, Function<World, String> shown) {
+        return new Rule(
+                name,
+                ways,
+                misses,
+                (world, caller) -> caller.get(path.apply(world)).ok().toString().contains(shown.apply(world)));
+    }
+
+    static Stream<Rule> rules() {
+        return Stream.of(
+                rule(
+                        "create catalog",
+                        "admin | m:CREATE_CATALOG",
+                        "c:OWNER m:READ_AUDIT",
+                        (w, u) -> u.post("/catalogs", json("name", unique("c")))),
+                rule(
+                        "create catalog with a root",
+                        "m:CREATE_CATALOG l:CREATE_MANAGED_STORAGE | admin l:OWNER",
+                        "m:CREATE_CATALOG l:WRITE_FILES l:MANAGE",
+                        (w, u) -> u.post("/catalogs", json("name", unique("c"), "storage_root", w.url + "/root"))),
+                rule(
+                        "get catalog",
+                        SEES_CATALOG,
+                        "s:OWNER t:OWNER c:SELECT m:READ_AUDIT",
+                        (w, u) -> u.get("/catalogs/" + w.catalog)),
+                listing("list catalogs", SEES_CATALOG, "s:OWNER t:OWNER c:SELECT", w -> "/catalogs", w -> w.catalog),
+                rule(
+                        "update catalog",
+                        "c:OWNER | c:MANAGE",
+                        "admin | c:ALL_PRIVILEGES",
+                        (w, u) -> u.patch("/catalogs/" + w.catalog, COMMENT)),
+                rule(
+                        "drop catalog",
+                        "admin | c:OWNER | c:MANAGE",
+                        "c:ALL_PRIVILEGES s:OWNER",
+                        (w, u) -> u.delete("/catalogs/" + w.catalog + "?force=true")),
+                rule(
+                        "create schema",
+                        "c:OWNER | c:USE_CATALOG c:CREATE_SCHEMA",
+                        "admin | c:USE_CATALOG c:MANAGE",
+                        (w, u) -> u.post("/schemas", json("name", "new", "catalog_name", w.catalog))),
+                rule(
+                        "create schema with a root",
+                        "c:OWNER l:CREATE_MANAGED_STORAGE",
+                        "c:OWNER l:CREATE_EXTERNAL_TABLE",
+                        (w, u) -> u.post(
+                                "/schemas",
+                                json("name", "new", "catalog_name", w.catalog, "storage_root", w.url + "/root"))),
+                rule(
+                        "get schema",
+                        SEES_SCHEMA,
+                        "c:USE_CATALOG t:OWNER s:SELECT",
+                        (w, u) -> u.get("/schemas/" + w.schema)),
+                listing(
+                        "list schemas",
+                        SEES_SCHEMA,
+                        "c:USE_CATALOG t:OWNER s:SELECT",
+                        w -> "/schemas?catalog_name=" + w.catalog,
+                        w -> w.schema),
+                rule(
+                        "update schema",
+                        "admin | s:OWNER | c:OWNER | c:USE_CATALOG s:MANAGE",
+                        "path | c:ALL_PRIVILEGES",
+                        (w, u) -> u.patch("/schemas/" + w.schema, COMMENT)),
+                rule(
+                        "drop schema",
+                        "admin | " + CONTROLS_SCHEMA,
+                        "c:ALL_PRIVILEGES t:OWNER",
+                        (w, u) -> u.delete("/schemas/" + w.schema + "?force=true")),
+                rule(
+                        "create managed table",
+                        CREATES_TABLE,
+                        "admin | c:OWNER | path s:MODIFY s:MANAGE",
+                        (w, u) -> u.createManaged(w.schema + ".new")),
+                rule("stage table", CREATES_TABLE, "admin | c:OWNER", (w, u) -> u.stage(w.schema + ".new")),
+                rule(
+                        "create external table",
+                        "path s:CREATE_TABLE l:CREATE_EXTERNAL_TABLE | c:USE_CATALOG s:OWNER l:OWNER",
+                        "admin path s:CREATE_TABLE | path s:CREATE_TABLE l:WRITE_FILES",
+                        (w, u) -> u.createTable(w.schema + ".new", "storage_location", w.url + "/new")),
+                rule(
+                        "get table",
+                        SEES_TABLE,
+                        "path s:CREATE_TABLE l:OWNER m:READ_AUDIT",
+                        (w, u) -> u.get("/tables/" + w.table)),
+                listing(
+                        "list tables",
+                        SEES_TABLE,
+                        "path s:CREATE_TABLE l:OWNER",
+                        w -> "/tables?schema_name=taxi&catalog_name=" + w.catalog,
+                        w -> w.tableId),
+                rule(
+                        "drop table",
+                        CONTROLS_TABLE,
+                        "admin | c:ALL_PRIVILEGES",
+                        (w, u) -> u.delete("/tables/" + w.table)),
+                rule(
+                        "hand over table",
+                        "admin | " + CONTROLS_TABLE,
+                        "c:ALL_PRIVILEGES",
+                        (w, u) -> u.patch("/tables/" + w.table, json("owner", Site.ADMIN))),
+                rule(
+                        "hand over schema while editing",
+                        "admin | c:USE_CATALOG s:OWNER",
+                        "c:ALL_PRIVILEGES",
+                        (w, u) -> u.patch("/schemas/" + w.schema, json("owner", Site.ADMIN, "comment", "x"))),
+                rule("read key", READS_TABLE, NO_KEY, (w, u) -> u.vend(w.tableId, "READ")),
+                rule("write key", WRITES_TABLE, NO_KEY, (w, u) -> u.vend(w.tableId, "READ_WRITE")),
+                rule(
+                        "read key by a table's path",
+                        READS_TABLE,
+                        NO_KEY,
+                        (w, u) -> u.vendPath(w.url + "/t/part", "PATH_READ")),
+                rule(
+                        "write key by a table's path",
+                        WRITES_TABLE,
+                        NO_KEY,
+                        (w, u) -> u.vendPath(w.url + "/t", "PATH_READ_WRITE")),
+                rule(
+                        "path read key",
+                        "admin | l:OWNER | l:READ_FILES",
+                        "l:WRITE_FILES l:MANAGE l:BROWSE k:OWNER",
+                        (w, u) -> u.vendPath(w.url + "/raw", "PATH_READ")),
+                rule(
+                        "path write key",
+                        "admin | l:OWNER | l:READ_FILES l:WRITE_FILES | l:ALL_PRIVILEGES",
+                        "l:CREATE_EXTERNAL_TABLE",
+                        (w, u) -> u.vendPath(w.url + "/raw", "PATH_READ_WRITE")),
+                rule(
+                        "key for a new table",
+                        "admin | l:OWNER | l:CREATE_EXTERNAL_TABLE",
+                        "l:READ_FILES l:WRITE_FILES",
+                        (w, u) -> u.vendPath(w.url + "/new", "PATH_CREATE_TABLE")),
+                rule(
+                        "create credential",
+                        "admin | m:CREATE_STORAGE_CREDENTIAL",
+                        "k:OWNER m:CREATE_EXTERNAL_LOCATION",
+                        (w, u) -> u.post(
+                                "/credentials",
+                                json("name", unique("k"), "aws_iam_role", json("role_arn", FakeSts.DEFAULT_ROLE)))),
+                rule(
+                        "get credential",
+                        SEES_CREDENTIAL,
+                        "l:OWNER m:CREATE_EXTERNAL_LOCATION",
+                        (w, u) -> u.get("/credentials/" + w.zone)),
+                listing(
+                        "list credentials",
+                        SEES_CREDENTIAL,
+                        "l:OWNER m:CREATE_EXTERNAL_LOCATION",
+                        w -> "/credentials",
+                        w -> w.zone),
+                rule(
+                        "update credential",
+                        "admin | k:OWNER | k:MANAGE",
+                        "k:ALL_PRIVILEGES",
+                        (w, u) -> u.patch("/credentials/" + w.zone, COMMENT)),
+                rule(
+                        "drop credential",
+                        "admin | k:OWNER | k:MANAGE",
+                        "k:ALL_PRIVILEGES",
+                        (w, u) -> u.delete("/credentials/" + w.zone + "?force=true")),
+                rule(
+                        "create location",
+                        MAKES_LOCATION,
+                        "l:OWNER k:OWNER",
+                        (w, u) -> u.post(
+                                "/external-locations",
+                                json("name", unique("l"), "url", w.url + "2", "credential_name", w.zone))),
+                rule(
+                        "get location",
+                        SEES_LOCATION,
+                        "k:OWNER m:CREATE_EXTERNAL_LOCATION",
+                        (w, u) -> u.get("/external-locations/" + w.zone)),
+                listing("list locations", SEES_LOCATION, "k:OWNER", w -> "/external-locations", w -> w.zone),
+                rule(
+                        "update location",
+                        "admin | l:OWNER | l:MANAGE",
+                        "l:ALL_PRIVILEGES",
+                        (w, u) -> u.patch("/external-locations/" + w.zone, COMMENT)),
+                rule(
+                        "change a location's credential",
+                        "admin | l:OWNER k:CREATE_EXTERNAL_LOCATION",
+                        "l:OWNER k:MANAGE",
+                        (w, u) -> u.patch("/external-locations/" + w.zone, json("credential_name", w.zone))),
+                rule(
+                        "move location",
+                        "admin | l:OWNER m:CREATE_EXTERNAL_LOCATION k:CREATE_EXTERNAL_LOCATION",
+                        "l:OWNER k:OWNER",
+                        (w, u) -> {
+                            MAKER.delete("/tables/" + w.table);
+                            return u.patch("/external-locations/" + w.zone, json("url", w.url + "2"));
+                        }),
+                rule(
+                        "drop location",
+                        "admin | l:OWNER | l:MANAGE",
+                        "l:ALL_PRIVILEGES",
+                        (w, u) -> u.delete("/external-locations/" + w.zone + "?force=true")),
+                rule(
+                        "grant on metastore",
+                        "admin",
+                        "m:CREATE_CATALOG m:READ_AUDIT",
+                        (w, u) -> u.change("metastore", "m", MAKER, "add", List.of("CREATE CATALOG"))),
+                rule(
+                        "grant on catalog",
+                        "admin | c:OWNER | c:MANAGE",
+                        "c:ALL_PRIVILEGES s:OWNER",
+                        (w, u) -> u.change("catalog", w.catalog, MAKER, "add", List.of("SELECT"))),
+                rule(
+                        "grant on schema",
+                        "admin | " + CONTROLS_SCHEMA,
+                        "c:ALL_PRIVILEGES t:OWNER",
+                        (w, u) -> u.change("schema", w.schema, MAKER, "add", List.of("SELECT"))),
+                rule(
+                        "grant on table",
+                        "admin | " + CONTROLS_TABLE,
+                        "c:ALL_PRIVILEGES",
+                        (w, u) -> u.change("table", w.table, MAKER, "add", List.of("SELECT"))),
+                rule(
+                        "grant on credential",
+                        "admin | k:OWNER | k:MANAGE",
+                        "k:ALL_PRIVILEGES",
+                        (w, u) -> u.change("credential", w.zone, MAKER, "add", List.of("MANAGE"))),
+                rule(
+                        "grant on location",
+                        "admin | l:OWNER | l:MANAGE",
+                        "l:ALL_PRIVILEGES",
+                        (w, u) -> u.change("external_location", w.zone, MAKER, "add", List.of("READ FILES"))),
+                listing(
+                        "others' permissions",
+                        READS_GRANTS,
+                        "c:ALL_PRIVILEGES",
+                        w -> "/permissions/table/" + w.table,
+                        w -> MAKER.name()),
+                listing(
+                        "others' rows of the grants table",
+                        READS_GRANTS,
+                        "c:ALL_PRIVILEGES",
+                        w -> Api.OWN + "/grants?privilege=MODIFY&principal=" + MAKER.name() + "&securable=" + w.table,
+                        w -> w.table),
+                rule("list users", "admin", "m:READ_AUDIT c:OWNER", (w, u) -> u.get(Api.USERS)));
+    }
+
+    @BeforeAll
+    static void someoneElseOwnsEverything() {
+        admin.grant("metastore", "m", MAKER, "CREATE CATALOG", "CREATE STORAGE CREDENTIAL", "CREATE EXTERNAL LOCATION");
+    }
+
+    @ParameterizedTest
+    @MethodSource("rules")
+    void theRuleHolds(Rule rule) {
+        World world = new World();
+        for (List<String> miss : parse(rule.misses())) {
+            assertThat(world.allows(rule, miss)).as("with %s", miss).isFalse();
+        }
+        for (List<String> way : parse(rule.ways())) {
+            for (String part : way) {
+                List<String> less =
+                        way.stream().filter(other -> !other.equals(part)).toList();
+                assertThat(world.allows(rule, less)).as("with only %s", less).isFalse();
+            }
+            assertThat(world.allows(rule, way)).as("with %s", way).isTrue();
+            if (rule.name().matches("(create|drop|hand|move).*")) {
+                world = new World();
+            }
+        }
+    }
+
+    private static List<List<String>> parse(String ways) {
+        return Stream.of(ways.replace("path", "c:USE_CATALOG s:USE_SCHEMA").split(" \\| "))
+                .map(way -> List.of(way.split(" ")))
+                .toList();
+    }
+
+    private static final class World {
+        final String zone = MAKER.newZone(FakeSts.BUCKET);
+        final String url = "s3://cloud/" + zone;
+        final String schema = MAKER.newSchema();
+        final String catalog = schema.replace(".taxi", "");
+        final String table = schema + ".t";
+        final String tableId = id(MAKER.createTable(table, "storage_location", url + "/t"));
+
+        World() {
+            MAKER.grant("table", table, MAKER, "MODIFY");
+        }
+
+        boolean allows(Rule rule, List<String> parts) {
+            Api caller = parts.contains("admin") ? admin : USER;
+            List<String> held =
+                    parts.stream().filter(part -> !part.equals("admin")).toList();
+            held.forEach(part -> set(part, caller, true).ok());
+            try {
+                return rule.allowed().test(this, caller);
+            } finally {
+                held.forEach(part -> set(part, caller, false));
+            }
+        }
+
+        private Reply set(String part, Api caller, boolean held) {
+            List<String> object = switch (part.charAt(0)) {
+                case 'c' -> List.of("catalog", catalog);
+                case 's' -> List.of("schema", schema);
+                case 't' -> List.of("table", table);
+                case 'k' -> List.of("credential", zone);
+                case 'l' -> List.of("external_location", zone);
+                default -> List.of("metastore", "m");
+            };
+            return part.endsWith(":OWNER")
+                    ? admin.patch(
+                            "/" + object.get(0).replace('_', '-') + "s/" + object.get(1),
+                            json("owner", (held ? caller : MAKER).name()))
+                    : admin.change(
+                            object.get(0), object.get(1), caller, held ? "add" : "remove", List.of(part.substring(2)));
+        }
+    }
+}

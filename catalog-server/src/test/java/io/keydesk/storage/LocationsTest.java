@@ -1,0 +1,177 @@
+package io.keydesk.storage;
+
+import static io.keydesk.rig.Api.json;
+import static io.keydesk.rig.Site.unique;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.keydesk.FakeSts;
+import io.keydesk.ServerTest;
+import io.keydesk.rig.Api;
+import io.keydesk.rig.Reply;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class LocationsTest extends ServerTest {
+    private final String zone = admin.newZone(FakeSts.BUCKET);
+    private final String url = "s3://cloud/" + zone;
+    private final String schema = admin.newSchema();
+    private final Api user = site.newUser();
+
+    private Reply tableAt(String location) {
+        return admin.createTable(schema + "." + unique("t"), "storage_location", location);
+    }
+
+    private Reply locationAt(String location) {
+        return admin.post("/external-locations", json("name", unique("l"), "url", location, "credential_name", zone));
+    }
+
+    @Test
+    void claimsAgreeWithANaiveModel() {
+        Random random = new Random(8);
+        List<String> names = List.of("t", "t0", "t1", "t-", "t.", "T", "é", "😀", "\uFF21", "t%20");
+        Map<String, String> held = new LinkedHashMap<>();
+        int refused = 0;
+        for (int step = 0; step < 150; step++) {
+            String folder = random.ints(1 + random.nextInt(3), 0, names.size())
+                    .mapToObj(i -> names.get(i) + "/")
+                    .collect(joining());
+            boolean free =
+                    held.values().stream().noneMatch(other -> other.startsWith(folder) || folder.startsWith(other));
+            admin.createTable(schema + ".t" + step, "storage_location", url + "/" + folder)
+                    .expect(free ? 200 : 400);
+            if (free) {
+                held.put("t" + step, folder);
+            } else if (++refused % 3 == 0) {
+                String victim = List.copyOf(held.keySet()).get(random.nextInt(held.size()));
+                admin.delete("/tables/" + schema + "." + victim).expect(200);
+                held.remove(victim);
+            }
+        }
+        assertThat(refused).isBetween(20, 130);
+    }
+
+    @Test
+    void oneFolderIsOneTableInAnySpelling() {
+        assertThat(tableAt("s3a://cloud//" + zone + "/a/b/")
+                        .ok()
+                        .required("storage_location")
+                        .asString())
+                .isEqualTo(url + "/a/b");
+        for (String clash : List.of("/a/b", "/a/%62", "/a/b/c", "/a", "")) {
+            assertThat(tableAt(url + clash).refused(400, "folder of a table").text())
+                    .doesNotContain(schema);
+        }
+    }
+
+    @Test
+    void racingForNestedFoldersHasOneWinner() {
+        assertThat(race(8, i -> tableAt(url + "/n".repeat(i + 1))))
+                .containsExactly(200, 400, 400, 400, 400, 400, 400, 400);
+    }
+
+    @Test
+    void onlyAnAdminMayUseAPathOutsideEveryLocation() {
+        admin.letUse(schema, user);
+        admin.grant("schema", schema, user, "CREATE TABLE");
+        admin.grant("metastore", "m", user, "CREATE CATALOG");
+        user.createTable(schema + ".t").refused(403, "outside every external location");
+        user.post("/catalogs", json("name", unique("c"), "storage_root", "s3://cloud/elsewhere"))
+                .refused(403, "outside every external location");
+        user.vendPath(url + "x", "PATH_READ").refused(403, "outside every external location");
+    }
+
+    @Test
+    void theDatabasesFolderIsOutOfReach() {
+        for (String path : List.of(
+                site.dataDir() + "/db", site.dataDir() + "/db/x", site.dataDir().toString())) {
+            tableAt(path).refused(400, "database");
+            locationAt(path).refused(400, "database");
+            admin.vendPath(path, "PATH_READ").refused(403, "database");
+        }
+        admin.post("/catalogs", json("name", unique("c"), "storage_root", site.dataDir() + "/db"))
+                .refused(400, "database");
+    }
+
+    @Test
+    void managedStorageIsOutOfReach() {
+        admin.newSchema("storage_root", url + "/a/root");
+        for (String path : List.of(
+                url + "/a",
+                url + "/a/root/__unitystorage",
+                url + "/a/root/__unitystorage/x",
+                site.dataDir() + "/warehouse/__unitystorage/x")) {
+            tableAt(path).refused(400, "__unitystorage");
+            admin.vendPath(path, "PATH_READ").refused(403, "__unitystorage");
+        }
+        locationAt(site.dataDir() + "/warehouse/__unitystorage/x").refused(400, "__unitystorage");
+        tableAt(url + "/a/root/beside").ok();
+    }
+
+    @Test
+    void aStorageRootMayBeSharedButNotLieInATable() {
+        admin.createManaged(admin.newSchema("storage_root", site.dataDir() + "/" + zone) + ".t")
+                .ok();
+        admin.createManaged(admin.newSchema("storage_root", site.dataDir() + "/" + zone) + ".t")
+                .ok();
+        tableAt(url + "/t").ok();
+        tableAt(url + "/r/__unitystorage/squatter").ok();
+        admin.post("/catalogs", json("name", unique("c"), "storage_root", url + "/t/root"))
+                .refused(400, "folder of a table");
+        admin.post("/catalogs", json("name", unique("c"), "storage_root", url + "/r"))
+                .refused(400, "has a table");
+    }
+
+    @Test
+    void aPathInATableIsJudgedAsThatTable() {
+        admin.createTable(schema + ".t", "storage_location", url + "/a/t").ok();
+        admin.grant("external_location", zone, user, "READ FILES", "WRITE FILES", "CREATE EXTERNAL TABLE");
+        assertThat(user.vendPath(url + "/a/t/part", "PATH_READ")
+                        .refused(403, "USE CATALOG")
+                        .text())
+                .doesNotContain("nyc_");
+        for (Api caller : List.of(user, admin)) {
+            caller.vendPath(url + "/a", "PATH_READ").refused(403, "table");
+            caller.vendPath(url + "/a/t", "PATH_CREATE_TABLE").refused(403, "table");
+        }
+        admin.letRead(schema + ".t", user);
+        assertThat(user.vendPath(url + "/a/t/part", "PATH_READ")
+                        .ok()
+                        .required("url")
+                        .asString())
+                .isEqualTo(url + "/a/t");
+        user.vendPath(url + "/a/t", "PATH_READ_WRITE").refused(403, "MODIFY");
+    }
+
+    @Test
+    void externalLocationsDoNotOverlap() {
+        for (String clash : List.of(url, url + "/inner", "s3://cloud")) {
+            locationAt(clash).refused(400, "another external location");
+        }
+        String other = locationAt(url + "2").ok().required("name").asString();
+        admin.patch("/external-locations/" + other, json("url", url + "/inner"))
+                .refused(400, "another external location");
+        admin.patch("/external-locations/" + other, json("url", url + "2/inner"))
+                .ok();
+        tableAt(url + "2").refused(400, "encloses an external location");
+        locationAt(url + "2/beside").ok();
+    }
+
+    @Test
+    void whatIsInUseIsDroppedOnlyByForce() {
+        tableAt(url + "/t").ok();
+        admin.delete("/credentials/" + zone).refused(400, "INVALID_ARGUMENT", "still used");
+        admin.delete("/external-locations/" + zone).refused(400, "INVALID_ARGUMENT", "still used");
+        admin.patch("/external-locations/" + zone, json("url", url + "-moved")).refused(400, "holds tables");
+        admin.delete("/credentials/" + zone + "?force=true").expect(200);
+        assertThat(admin.get("/external-locations/" + zone)
+                        .ok()
+                        .required("credential_name")
+                        .isNull())
+                .isTrue();
+        admin.delete("/external-locations/" + zone + "?force=true").expect(200);
+    }
+}

@@ -1,0 +1,105 @@
+package io.keydesk.clients;
+
+import static io.keydesk.rig.Api.json;
+import static io.keydesk.rig.Site.unique;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.keydesk.rig.Api;
+import io.keydesk.rig.Child;
+import io.keydesk.rig.Postgres;
+import io.keydesk.rig.Site;
+import io.keydesk.rig.Tools;
+import java.io.File;
+import java.io.UncheckedIOException;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The built jar under {@code kill -9} and under many commits. bin/soak runs the long version. */
+class DurabilityIT {
+    private static final boolean SOAK = Boolean.getBoolean("soak");
+    private static final int WRITERS = 4;
+
+    private final Site site = new Site(Child.freePort());
+
+    @ParameterizedTest
+    @ValueSource(strings = {"H2", "PostgreSQL"})
+    void whatWasAcknowledgedSurvivesAKill(String database) {
+        if (database.equals("PostgreSQL")) {
+            site.with(Tools.need(database, Postgres.start()).settings());
+        }
+        Child server = site.start(Installation.JAR);
+        Api admin = site.admin();
+        Api analyst = site.newUser();
+        String schema = admin.newSchema();
+        admin.letUse(schema, analyst);
+        Set<String> revoked = ConcurrentHashMap.newKeySet();
+        Random random = new Random(9);
+
+        for (int kill = 0; kill < (SOAK ? 20 : 1); kill++) {
+            int target = revoked.size() + 20 + random.nextInt(200);
+            CompletableFuture<Void> writers = inParallel(() -> {
+                try {
+                    while (true) {
+                        String table = unique("t");
+                        admin.createTable(schema + "." + table).ok();
+                        admin.grant("table", schema + "." + table, analyst, "SELECT");
+                        admin.revoke("table", schema + "." + table, analyst, "SELECT");
+                        revoked.add(table);
+                    }
+                } catch (UncheckedIOException killed) {
+                    // What this writer had in flight may or may not have happened.
+                }
+            });
+            server.await(() -> revoked.size() >= target || writers.isDone()).kill();
+            writers.join();
+            server = site.start(Installation.JAR);
+
+            String list = "/tables?schema_name=taxi&catalog_name=" + schema.replace(".taxi", "");
+            assertThat(revoked)
+                    .hasSizeGreaterThanOrEqualTo(target)
+                    .isSubsetOf(admin.get(list).each("tables", "name"));
+            assertThat(Set.copyOf(analyst.get(list).each("tables", "name"))).noneMatch(revoked::contains);
+            assertThat(admin.get(list).each("tables", "owner")).containsOnly(Site.ADMIN);
+        }
+        server.close();
+    }
+
+    /** Left alone, the file keeps about 17 KB for every commit. */
+    @Test
+    void theH2FileGivesBackItsSpace() {
+        int commits = SOAK ? 60_000 : 3000;
+        try (Child server = site.start(Installation.JAR)) {
+            Api admin = site.admin();
+            String path = "/schemas/" + admin.newSchema();
+            File file = site.dataDir().resolve("db/keydesk.mv.db").toFile();
+            AtomicInteger left = new AtomicInteger(commits);
+            LongAccumulator peak = new LongAccumulator(Math::max, 0);
+            inParallel(() -> {
+                        while (left.getAndDecrement() > 0) {
+                            admin.patch(path, json("comment", unique("c"))).ok();
+                            peak.accumulate(file.length());
+                        }
+                    })
+                    .join();
+            server.await(() -> file.length() < commits * 2000L);
+            System.out.printf(
+                    "H2 file after %,d commits: peak %,d bytes, then under %,d%n", commits, peak.get(), file.length());
+            assertThat(peak.get()).isLessThan(256L << 20);
+        }
+    }
+
+    private static CompletableFuture<Void> inParallel(Runnable work) {
+        return CompletableFuture.allOf(Stream.generate(
+                        () -> CompletableFuture.runAsync(work, task -> new Thread(task).start()))
+                .limit(WRITERS)
+                .toArray(CompletableFuture<?>[]::new));
+    }
+}

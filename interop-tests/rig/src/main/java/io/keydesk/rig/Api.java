@@ -1,0 +1,191 @@
+package io.keydesk.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/** One identity talking to one server. A path that does not begin with {@code /api/} is under the Unity Catalog API. */
+public record Api(String url, @Nullable String token, String name) {
+    public static final String UNITY = "/api/2.1/unity-catalog";
+    public static final String USERS = "/api/1.0/unity-control/scim2/Users";
+    public static final String OWN = "/api/keydesk/v1";
+
+    private static final HttpClient HTTP = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .build();
+
+    /** A JSON object from names and values in turn. */
+    public static Map<String, Object> json(Object... namesAndValues) {
+        Map<String, Object> object = new LinkedHashMap<>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            object.put((String) namesAndValues[i], namesAndValues[i + 1]);
+        }
+        return object;
+    }
+
+    public static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    public Reply get(String path) {
+        return send("GET", path, null);
+    }
+
+    public Reply post(String path, Object body) {
+        return send("POST", path, body);
+    }
+
+    public Reply patch(String path, Object body) {
+        return send("PATCH", path, body);
+    }
+
+    public Reply delete(String path) {
+        return send("DELETE", path, null);
+    }
+
+    /**
+     * @param body text or a publisher goes as it is, and anything else as JSON
+     * @param headers names and values in turn
+     */
+    public Reply send(String method, String path, @Nullable Object body, String... headers) {
+        String target = path.startsWith("http://") ? path : url + (path.startsWith("/api/") ? "" : UNITY) + path;
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(target))
+                .timeout(Duration.ofMinutes(1))
+                .method(method, publisher(body));
+        if (body != null) {
+            request.header("Content-Type", "application/json");
+        }
+        if (token != null) {
+            request.header("Authorization", "Bearer " + token);
+        }
+        for (int i = 0; i < headers.length; i += 2) {
+            request.setHeader(headers[i], headers[i + 1]);
+        }
+        try {
+            HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
+            return new Reply(response.statusCode(), response.body(), response.headers());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static HttpRequest.BodyPublisher publisher(@Nullable Object body) {
+        if (body == null) {
+            return HttpRequest.BodyPublishers.noBody();
+        }
+        return body instanceof HttpRequest.BodyPublisher given
+                ? given
+                : HttpRequest.BodyPublishers.ofString(
+                        body instanceof String text ? text : JsonMapper.shared().writeValueAsString(body));
+    }
+
+    /** @param fields more fields of the change, as names and values in turn */
+    public Reply change(String type, String object, Api principal, Object... fields) {
+        Map<String, Object> change = json(fields);
+        change.put("principal", principal.name());
+        return patch("/permissions/" + type + "/" + encode(object), json("changes", List.of(change)));
+    }
+
+    public void grant(String type, String object, Api principal, String... privileges) {
+        change(type, object, principal, "add", List.of(privileges)).ok();
+    }
+
+    public void revoke(String type, String object, Api principal, String... privileges) {
+        change(type, object, principal, "remove", List.of(privileges)).ok();
+    }
+
+    /** Grants USE CATALOG and USE SCHEMA for a schema. */
+    public void letUse(String schema, Api principal) {
+        grant("catalog", schema.substring(0, schema.indexOf('.')), principal, "USE CATALOG");
+        grant("schema", schema, principal, "USE SCHEMA");
+    }
+
+    public void letRead(String table, Api principal) {
+        letUse(table.substring(0, table.lastIndexOf('.')), principal);
+        grant("table", table, principal, "SELECT");
+    }
+
+    /** Makes a catalog of a new name with the schema {@code taxi}, and returns the schema's full name. */
+    public String newSchema(Object... catalogFields) {
+        String catalog = Site.unique("nyc");
+        Map<String, Object> body = json(catalogFields);
+        body.put("name", catalog);
+        post("/catalogs", body).ok();
+        post("/schemas", json("catalog_name", catalog, "name", "taxi")).ok();
+        return catalog + ".taxi";
+    }
+
+    /** Registers a new folder of the bucket as an external location, with a credential, and returns the name of all three. */
+    public String newZone(String bucket) {
+        String name = Site.unique("zone");
+        post(
+                        "/credentials",
+                        json("name", name, "aws_iam_role", json("role_arn", "arn:aws:iam::123456789012:role/lake")))
+                .ok();
+        post("/external-locations", json("name", name, "url", "s3://" + bucket + "/" + name, "credential_name", name))
+                .ok();
+        return name;
+    }
+
+    /** An external Parquet table with one column in a new local folder, unless the fields say otherwise. */
+    public Reply createTable(String fullName, Object... fields) {
+        Map<String, Object> body = named(fullName);
+        body.putAll(json(
+                "table_type",
+                "EXTERNAL",
+                "data_source_format",
+                "PARQUET",
+                "columns",
+                List.of(column("id", "int")),
+                "storage_location",
+                "file:///keydesk-test/" + Site.unique("t")));
+        body.putAll(json(fields));
+        return post("/tables", body);
+    }
+
+    /** A managed table, whose folder and log the server makes, unless the fields say otherwise. */
+    public Reply createManaged(String fullName, Object... fields) {
+        Map<String, Object> body = named(fullName);
+        body.putAll(
+                json("table_type", "MANAGED", "data_source_format", "DELTA", "columns", List.of(column("id", "int"))));
+        body.putAll(json(fields));
+        return post("/tables", body);
+    }
+
+    public Reply stage(String fullName) {
+        return post("/staging-tables", named(fullName));
+    }
+
+    public Reply vend(String tableId, String operation) {
+        return post("/temporary-table-credentials", json("table_id", tableId, "operation", operation));
+    }
+
+    public Reply vendPath(String path, String operation) {
+        return post("/temporary-path-credentials", json("url", path, "operation", operation));
+    }
+
+    public static Map<String, Object> column(String name, String type) {
+        return json("name", name, "type_text", type);
+    }
+
+    private static Map<String, Object> named(String fullName) {
+        String[] parts = fullName.split("\\.", 3);
+        return json("catalog_name", parts[0], "schema_name", parts[1], "name", parts[2]);
+    }
+}

@@ -1,0 +1,116 @@
+package io.keydesk.rig;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.S3Object;
+import tools.jackson.databind.JsonNode;
+
+/** A real object store with STS, holding the one bucket {@value #BUCKET}. */
+public final class Minio {
+    public static final String BUCKET = "lake";
+
+    private final String url = "http://127.0.0.1:" + Child.freePort();
+    private final AwsBasicCredentials rootKey =
+            AwsBasicCredentials.create("keydesk-root", UUID.randomUUID().toString());
+    private final S3Client root = client(rootKey);
+
+    private Minio() {}
+
+    /** Empty if MinIO is not installed. */
+    public static Optional<Minio> start() {
+        return Child.program("minio").map(program -> new Minio().run(program));
+    }
+
+    private Minio run(Path program) {
+        Path home = Scratch.folder("minio");
+        Map<String, String> environment = Map.of(
+                "HOME",
+                home.toString(),
+                "MINIO_UPDATE",
+                "off",
+                "MINIO_BROWSER",
+                "off",
+                "MINIO_ROOT_USER",
+                rootKey.accessKeyId(),
+                "MINIO_ROOT_PASSWORD",
+                rootKey.secretAccessKey());
+        List<String> command = List.of(
+                program.toString(),
+                "server",
+                "--address",
+                URI.create(url).getAuthority(),
+                home.resolve("data").toString());
+        Child.start(command, environment, home.resolve("minio.log"))
+                .await(() -> new Api(url, null, "")
+                                .send("GET", url + "/minio/health/cluster", null)
+                                .status()
+                        == 200);
+        root.createBucket(request -> request.bucket(BUCKET));
+        return this;
+    }
+
+    public String url() {
+        return url;
+    }
+
+    public String rootSecret() {
+        return rootKey.secretAccessKey();
+    }
+
+    /** The server's flags for this store, as entry {@code index} of {@code keydesk.storage.s3}. */
+    public List<String> settings(int index) {
+        return Stream.of(
+                        "buckets=" + BUCKET,
+                        "endpoint=" + url,
+                        "region=us-east-1",
+                        "path-style=true",
+                        "access-key-id=" + rootKey.accessKeyId(),
+                        "secret-access-key=" + rootKey.secretAccessKey())
+                .map(setting -> "--keydesk.storage.s3[" + index + "]." + setting)
+                .toList();
+    }
+
+    /** A client that holds only the key of a credentials answer. */
+    public S3Client client(JsonNode vended) {
+        JsonNode key = vended.required("aws_temp_credentials");
+        return client(AwsSessionCredentials.create(
+                key.required("access_key_id").asString(),
+                key.required("secret_access_key").asString(),
+                key.required("session_token").asString()));
+    }
+
+    private S3Client client(AwsCredentials key) {
+        return S3Client.builder()
+                .endpointOverride(URI.create(url))
+                .region(Region.US_EAST_1)
+                .forcePathStyle(true)
+                .credentialsProvider(StaticCredentialsProvider.create(key))
+                .build();
+    }
+
+    public void put(String key, String content) {
+        root.putObject(request -> request.bucket(BUCKET).key(key), RequestBody.fromString(content));
+    }
+
+    public String get(String key) {
+        return root.getObjectAsBytes(request -> request.bucket(BUCKET).key(key)).asUtf8String();
+    }
+
+    public List<String> keys(String prefix) {
+        return root.listObjectsV2Paginator(request -> request.bucket(BUCKET).prefix(prefix)).contents().stream()
+                .map(S3Object::key)
+                .toList();
+    }
+}

@@ -1,0 +1,112 @@
+package io.keydesk.rig;
+
+import io.keydesk.identity.IdentityStub;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** One installation: an identity provider, a port and a data folder, and the flags that start a server on them. */
+public final class Site {
+    public static final String ADMIN = "admin@example.com";
+    public static final String AUDIENCE = "keydesk";
+
+    private final IdentityStub identity = newIdentityProvider(0);
+    private final Path home = Scratch.folder("server");
+    private final List<String> flags = new ArrayList<>();
+    private final String url;
+
+    public Site(int port) {
+        url = "http://127.0.0.1:" + port;
+        flags.addAll(List.of(
+                "--server.address=127.0.0.1",
+                "--server.port=" + port,
+                "--keydesk.data-dir=" + dataDir(),
+                "--keydesk.auth.issuers[0].url=" + identity.url(),
+                "--keydesk.auth.issuers[0].audience=" + AUDIENCE,
+                "--keydesk.auth.admins=" + ADMIN));
+    }
+
+    public static IdentityStub newIdentityProvider(int port) {
+        try {
+            IdentityStub stub = IdentityStub.start(port, AUDIENCE, Map.of());
+            Scratch.closeAtExit(stub);
+            return stub;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static String unique(String stem) {
+        return stem + "_" + UUID.randomUUID().toString().substring(0, 8);
+    }
+
+    /** Adds flags, each in place of an earlier one of its name. */
+    public Site with(List<String> more) {
+        for (String flag : more) {
+            flags.removeIf(earlier -> earlier.startsWith(flag.substring(0, flag.indexOf('=') + 1)));
+            flags.add(flag);
+        }
+        return this;
+    }
+
+    public List<String> flags() {
+        return List.copyOf(flags);
+    }
+
+    /** Runs the built jar, without waiting for it. */
+    public Child launch(Path jar) {
+        List<String> command = new ArrayList<>(List.of(
+                Child.java(),
+                "-Xmx512m",
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                jar.toAbsolutePath().toString()));
+        command.addAll(flags);
+        return Child.start(command, Map.of(), home.resolve(unique("server") + ".log"));
+    }
+
+    /** Runs the built jar, and waits until it is ready. */
+    public Child start(Path jar) {
+        return launch(jar)
+                .await(() -> anonymous().get(url + "/actuator/health/readiness").status() == 200);
+    }
+
+    public String url() {
+        return url;
+    }
+
+    public Path dataDir() {
+        return home.resolve("data");
+    }
+
+    public IdentityStub identity() {
+        return identity;
+    }
+
+    public Api anonymous() {
+        return new Api(url, null, "");
+    }
+
+    public Api admin() {
+        return signIn(ADMIN);
+    }
+
+    public Api signIn(String email) {
+        return new Api(url, identity.tokens().accessToken(identity.tokens().claims(email)), email);
+    }
+
+    public Api register(String email) {
+        admin().post(Api.USERS, Api.json("emails", List.of(Api.json("value", email, "primary", true))))
+                .expect(201);
+        return signIn(email);
+    }
+
+    /** A registered user with no grants. */
+    public Api newUser() {
+        return register(unique("user") + "@example.com");
+    }
+}
