@@ -46,3 +46,5 @@ logging.level:
   org.hibernate.orm.jdbc.error: error
   org.springframework.web.servlet.PageNotFound: error
   io.delta.kernel: "off"
+  # It warns that a native library, which nothing here needs, is missing.
+  org.apache.hadoop.util.NativeCodeLoader: error

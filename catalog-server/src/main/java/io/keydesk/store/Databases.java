@@ -33,6 +33,9 @@ class Databases {
         if (!h2 && !url.startsWith("jdbc:postgresql:")) {
             throw new BadSetting("spring.datasource.url", "must begin with jdbc:postgresql: or jdbc:h2:");
         }
+        if (h2) {
+            H2Recovery.prepare(url);
+        }
         HikariDataSource pool = new HikariDataSource();
         pool.setJdbcUrl(url);
         pool.setUsername(h2 ? requireNonNullElse(properties.getUsername(), "sa") : properties.getUsername());

@@ -11,12 +11,14 @@ import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;
 import java.io.File;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAccumulator;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +70,17 @@ class DurabilityIT {
                     .isSubsetOf(admin.get(list).each("tables", "name"));
             assertThat(Set.copyOf(analyst.get(list).each("tables", "name"))).noneMatch(revoked::contains);
             assertThat(admin.get(list).each("tables", "owner")).containsOnly(Site.ADMIN);
+        }
+        // After a pause H2 writes into the holes of its file, where its own recovery does not look.
+        for (int kill = 0; kill < (SOAK ? 10 : 1); kill++) {
+            String table = schema + "." + unique("t");
+            admin.createTable(table).ok();
+            admin.grant("table", table, analyst, "SELECT");
+            LockSupport.parkNanos(Duration.ofSeconds(2).toNanos());
+            admin.revoke("table", table, analyst, "SELECT");
+            server.kill();
+            server = site.start(Installation.JAR);
+            analyst.get("/tables/" + table).refused(403, "SELECT");
         }
         server.close();
     }
