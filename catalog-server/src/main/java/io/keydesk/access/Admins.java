@@ -56,7 +56,7 @@ class Admins {
                     .byName(name)
                     .map(known -> principals.setActive(known.id(), true, stamp.at()))
                     .orElseGet(() -> principals.insert(name, true, Principal.Profile.EMPTY, stamp.at()));
-            grants.add(metastore.id(), admin.id(), Privilege.OWNER, stamp, "named in " + WHY, null);
+            grants.add(metastore.id(), Address.METASTORE, admin.id(), Privilege.OWNER, stamp, "named in " + WHY, null);
             record(stamp, "ADD_ADMIN", admin.name().toString());
         }
         return admins;

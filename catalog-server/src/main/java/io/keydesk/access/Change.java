@@ -34,9 +34,13 @@ public final class Change {
     }
 
     public void record(AuditEvent.Subject subject, Map<String, ?> details) {
-        audit.addToTransaction(authorized
+        record(authorized
                 .caller()
                 .event(now, authorized.operation(), subject, AuditEvent.Outcome.ALLOWED, null, details));
+    }
+
+    public void record(AuditEvent event) {
+        audit.addToTransaction(event);
         recorded = true;
     }
 

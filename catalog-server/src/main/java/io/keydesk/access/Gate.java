@@ -11,6 +11,7 @@ import io.keydesk.domain.Grant;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.Privilege;
 import io.keydesk.domain.Securable;
+import io.keydesk.domain.StoragePath;
 import io.keydesk.store.Grants;
 import io.keydesk.store.Metastore;
 import io.keydesk.store.Securables;
@@ -66,17 +67,36 @@ public class Gate {
      */
     public Optional<Authorized> requireById(
             Caller caller, Operation operation, UUID id, Set<Kind> kinds, String phrase) {
-        return securables
-                .byId(id)
-                .filter(target -> kinds.contains(target.kind()))
-                .flatMap(this::chainTo)
-                .map(chain -> decide(
+        return chainTo(id, kinds).map(chain -> decide(caller, operation, chain, phrases(chain, phrase)));
+    }
+
+    /** For the object that holds a path. A caller who may not see it gets one refusal for every path, so it cannot map the storage. */
+    public Optional<Authorized> requireAt(
+            Caller caller, Operation operation, UUID id, Set<Kind> kinds, StoragePath path) {
+        return chainTo(id, kinds).map(chain -> {
+            Securable target = chain.get(chain.size() - 1);
+            Holdings holdings = holdings(caller, chain);
+            if (Policy.need(operation, target.kind()).judge(holdings) instanceof Decision.Denied
+                    && (target.kind() == Kind.METASTORE || !seesLast(chain, holdings))) {
+                throw refuse(
                         caller,
                         operation,
-                        chain,
-                        depth -> depth == chain.size() - 1
-                                ? phrase
-                                : "the " + chain.get(depth).kind().noun() + " of " + phrase));
+                        new AuditEvent.Subject(id, Authorized.addressOf(chain)),
+                        caller.name() + " needs a privilege on the object that holds " + path
+                                + ". Only an admin may use a path outside every external location.");
+            }
+            return decide(
+                    caller,
+                    operation,
+                    chain,
+                    phrases(chain, "the " + target.kind().noun() + " that holds " + path));
+        });
+    }
+
+    private static IntFunction<String> phrases(List<Securable> chain, String target) {
+        return depth -> depth == chain.size() - 1
+                ? target
+                : "the " + chain.get(depth).kind().noun() + " of " + target;
     }
 
     /**
@@ -142,6 +162,13 @@ public class Gate {
                     .ifPresent(chain::add);
         }
         return chain;
+    }
+
+    private Optional<List<Securable>> chainTo(UUID id, Set<Kind> kinds) {
+        return securables
+                .byId(id)
+                .filter(target -> kinds.contains(target.kind()))
+                .flatMap(this::chainTo);
     }
 
     private Optional<List<Securable>> chainTo(Securable target) {

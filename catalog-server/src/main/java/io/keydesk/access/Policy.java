@@ -59,7 +59,7 @@ final class Policy {
             case CREATE_TABLE, CREATE_STAGING_TABLE -> all(USES_SCHEMA, holds(CREATE_TABLE, SCHEMA));
             case CREATE_CREDENTIAL -> holds(CREATE_STORAGE_CREDENTIAL, METASTORE);
             case CREATE_EXTERNAL_LOCATION -> holds(CREATE_EXTERNAL_LOCATION, METASTORE);
-            case FINISH_STAGING -> all(USES_SCHEMA, holds(OWNER, self));
+            case FINISH_STAGING -> all(USES_SCHEMA, holds(CREATE_TABLE, SCHEMA), holds(OWNER, self));
             case USE_CREDENTIAL -> any(ADMIN, holds(CREATE_EXTERNAL_LOCATION, self));
             case PLACE_TABLE -> target == Kind.METASTORE ? ADMIN : holds(CREATE_EXTERNAL_TABLE, self);
             case PLACE_STORAGE_ROOT -> target == Kind.METASTORE ? ADMIN : holds(CREATE_MANAGED_STORAGE, self);

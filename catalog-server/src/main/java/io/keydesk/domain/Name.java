@@ -34,6 +34,12 @@ public final class Name {
             throw Failure.invalid(
                     "The principal name " + Failure.quote(spelling) + " must not begin or end with a space.");
         }
+        // NFC turns the Kelvin sign into K, so such an address could sign in as its look-alike.
+        if (spelling.codePoints()
+                .anyMatch(c -> c >= 128 && fold(Character.toString(c)).chars().allMatch(plain -> plain < 128))) {
+            throw Failure.invalid("The principal name " + Failure.quote(spelling)
+                    + " holds a character that only looks like an ASCII one.");
+        }
         return new Name(spelling);
     }
 
@@ -52,7 +58,7 @@ public final class Name {
     }
 
     /**
-     * Removes letter case after NFC. A letter outside ASCII never folds into ASCII: otherwise an address spelled with a
+     * Removes letter case after NFC. Case folding never leads into ASCII: otherwise an address spelled with a
      * dotless i could sign in as its look-alike. Stored names depend on this function, so it must not change.
      */
     public static String fold(String text) {

@@ -160,6 +160,17 @@ public final class StoragePath {
         return canonical().getBytes(UTF_8);
     }
 
+    /** The first key after all that begin with this folder's: its final slash, raised by one. */
+    public byte[] endKey() {
+        byte[] end = key();
+        end[end.length - 1]++;
+        return end;
+    }
+
+    public List<byte[]> ancestorKeys() {
+        return withAncestors().stream().map(StoragePath::key).toList();
+    }
+
     private String canonical() {
         return (scheme.equals("abfs") ? "abfss" : scheme) + "://" + authority + "/" + prefix();
     }

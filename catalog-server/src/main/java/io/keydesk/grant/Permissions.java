@@ -90,8 +90,14 @@ public class Permissions {
                 grants.end(held, change.stamp(), "granted again with another expiry");
             }
         }
-        granted.forEach(privilege ->
-                grants.add(target, principal.id(), privilege, change.stamp(), wanted.reason(), wanted.expiresAt()));
+        granted.forEach(privilege -> grants.add(
+                target,
+                change.authorized().address(),
+                principal.id(),
+                privilege,
+                change.stamp(),
+                wanted.reason(),
+                wanted.expiresAt()));
 
         Map<String, Object> details = new HashMap<>(Map.of(
                 "principal", principal.name().toString(), "granted", spelled(granted), "revoked", spelled(revoked)));

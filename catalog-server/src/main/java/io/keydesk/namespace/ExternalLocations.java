@@ -62,6 +62,7 @@ public class ExternalLocations {
                 () -> {
                     Authorized metastore = gate.require(caller, Operation.CREATE_EXTERNAL_LOCATION, Address.METASTORE);
                     use(caller, credential);
+                    authorizeTakeOver(caller, url, null);
                     return metastore;
                 },
                 change -> {
@@ -98,6 +99,7 @@ public class ExternalLocations {
                             throw Failure.invalid("The " + address.phrase()
                                     + " holds tables or a storage root, so its new url must enclose the old one.");
                         }
+                        locations.releaseExternalLocation(location.id(), old.url());
                         locations.claimExternalLocation(location.id(), url);
                     }
                     UUID credentialId = credential == null ? old.credentialId() : use(caller, credential);
@@ -113,8 +115,9 @@ public class ExternalLocations {
     private void authorizeReach(
             Caller caller, Details.ExternalLocation old, @Nullable StoragePath url, @Nullable Address credential) {
         boolean moves = url != null && !url.equals(old.url());
-        if (moves) {
+        if (url != null && moves) {
             gate.require(caller, Operation.CREATE_EXTERNAL_LOCATION, Address.METASTORE);
+            authorizeTakeOver(caller, url, old.url());
         }
         if (credential != null) {
             use(caller, credential);
@@ -130,13 +133,27 @@ public class ExternalLocations {
         }
     }
 
+    /** The location's owner would choose the role for the keys of tables that others made. */
+    private void authorizeTakeOver(Caller caller, StoragePath url, @Nullable StoragePath old) {
+        Authorized metastore = gate.require(caller, Operation.LOOK_UP, Address.METASTORE);
+        if (!metastore.permits(Operation.PLACE_STORAGE_ROOT) && locations.takesOver(url, old)) {
+            throw gate.refuse(
+                    caller,
+                    Operation.CREATE_EXTERNAL_LOCATION,
+                    metastore.subject(),
+                    "Only an admin may put an external location on " + url
+                            + ": it already holds a table or a storage root.");
+        }
+    }
+
     public void drop(Caller caller, Address address, boolean force) {
         governance.change(caller, Operation.DROP, address, change -> {
-            if (!force
-                    && locations.isInUse(details(change.authorized().target()).url())) {
+            Securable location = change.authorized().target();
+            if (!force && locations.isInUse(details(location).url())) {
                 throw Failure.invalid("The " + address.phrase()
                         + " is still used by a table or a storage root. Use force=true to drop it anyway.");
             }
+            locations.releaseExternalLocation(location.id(), details(location).url());
             return lifecycle.drop(change);
         });
     }

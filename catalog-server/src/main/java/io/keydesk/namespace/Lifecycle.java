@@ -59,7 +59,7 @@ public class Lifecycle {
         Securable created =
                 new Securable(id, parent.target().id(), kind, name, details, change.stamp(), change.stamp());
         securables.insert(created);
-        grants.add(id, parent.caller().id(), Privilege.OWNER, change.stamp(), null, null);
+        grants.add(id, address, parent.caller().id(), Privilege.OWNER, change.stamp(), null, null);
         change.record(new AuditEvent.Subject(id, address), reach(details));
         return new Entry(created, address, change.stamp().by());
     }
@@ -91,6 +91,9 @@ public class Lifecycle {
         }
         Map<String, String> changes = new HashMap<>(reach(details));
         changes.entrySet().removeAll(reach(old.details()).entrySet());
+        if (changes.isEmpty() && !details.equals(old.details())) {
+            changes.put("edited", "comment or properties");
+        }
         if (edit.newName() != null) {
             changes.put("new_name", name.toString());
         }
@@ -120,7 +123,7 @@ public class Lifecycle {
         List<Grant> ownership = grants.ownerships(List.of(target.target().id()));
         if (ownership.stream().noneMatch(held -> held.principalId().equals(heir.id()))) {
             ownership.forEach(held -> grants.end(held, change.stamp(), "ownership went to " + heir.name()));
-            grants.add(target.target().id(), heir.id(), Privilege.OWNER, change.stamp(), null, null);
+            grants.add(target.target().id(), target.address(), heir.id(), Privilege.OWNER, change.stamp(), null, null);
         }
         return heir.name().toString();
     }

@@ -12,14 +12,17 @@ import io.keydesk.domain.StoragePath;
 import io.keydesk.settings.Settings;
 import io.keydesk.store.Claims;
 import io.keydesk.store.Metastore;
+import io.keydesk.store.PathKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** The rules for which folder may be whose. Claims are made under the clock's lock, so two cannot pass the same check. */
@@ -29,13 +32,15 @@ public class Locations {
 
     private final Gate gate;
     private final Claims claims;
+    private final PathKeys pathKeys;
     private final UUID metastoreId;
     private final StoragePath defaultManagedFolder;
     private final List<StoragePath> databaseFolder;
 
-    Locations(Gate gate, Claims claims, Metastore metastore, Settings settings) throws IOException {
+    Locations(Gate gate, Claims claims, PathKeys pathKeys, Metastore metastore, Settings settings) throws IOException {
         this.gate = gate;
         this.claims = claims;
+        this.pathKeys = pathKeys;
         this.metastoreId = metastore.root().id();
         this.defaultManagedFolder = settings.storage().defaultRoot().resolve(StoragePath.MANAGED_FOLDER);
         Path database = settings.databaseDir();
@@ -47,14 +52,8 @@ public class Locations {
     /** Passes the gate for the external location that holds the path. Outside all of them, the target is the metastore. */
     public Authorized require(Caller caller, Operation operation, StoragePath path) {
         return claims.holderOf(Claims.Purpose.EXTERNAL_LOCATION, path)
-                .flatMap(id ->
-                        gate.requireById(caller, operation, id, HOLDERS, "the external location that holds " + path))
-                .or(() -> gate.requireById(
-                        caller,
-                        operation,
-                        metastoreId,
-                        HOLDERS,
-                        "the metastore, and " + path + " lies outside every external location"))
+                .flatMap(id -> gate.requireAt(caller, operation, id, HOLDERS, path))
+                .or(() -> gate.requireAt(caller, operation, metastoreId, HOLDERS, path))
                 .orElseThrow();
     }
 
@@ -73,10 +72,20 @@ public class Locations {
         return Optional.empty();
     }
 
-    public void claimExternalTable(UUID tableId, StoragePath path) {
+    /** Why this folder cannot be given to an object yet. The holder of a key may make an object of what it wrote. */
+    Optional<String> keyIsOut(StoragePath path, @Nullable UUID except) {
+        return pathKeys.outUntil(path, except)
+                .map(end -> "can be opened with a path key that is valid until " + end + "; try again after that");
+    }
+
+    void reserve(Caller holder, StoragePath path, Instant until) {
+        pathKeys.add(holder.id(), path, until);
+    }
+
+    public void claimExternalTable(Caller caller, UUID tableId, StoragePath path) {
         SessionPolicy.checkFits(path);
         refuseIf(path.isRoot(), path, "is a whole bucket or file system; a table needs a folder in it");
-        obstacle(path).ifPresent(why -> refuseIf(true, path, why));
+        obstacle(path).or(() -> keyIsOut(path, caller.id())).ifPresent(why -> refuseIf(true, path, why));
         refuseIf(
                 claims.holderOf(Claims.Purpose.EXTERNAL_LOCATION, path).isEmpty()
                         && claims.anyWithin(Claims.Purpose.EXTERNAL_LOCATION, path),
@@ -111,6 +120,7 @@ public class Locations {
                 .orElseThrow()
                 .resolve("tables", container.id().toString()));
         checkOutsideOthers(root, managed);
+        keyIsOut(managed, null).ifPresent(why -> refuseIf(true, root, why));
         boolean shared = managed.equals(defaultManagedFolder)
                 || claims.holderOf(Claims.Purpose.MANAGED_STORAGE, managed).isPresent();
         refuseIf(
@@ -124,10 +134,23 @@ public class Locations {
         claims.add(container.id(), Claims.Purpose.MANAGED_STORAGE, managed, false);
     }
 
-    /** Replaces the location's earlier claim, if it has one. */
+    /** Ends an external location's claim. What lies in it gets no key until another location covers it. */
+    public void releaseExternalLocation(UUID locationId, StoragePath url) {
+        claims.release(locationId);
+        claims.strand(url);
+    }
+
+    /** Whether a location at this URL would decide the role for something that the one at the old URL does not. */
+    public boolean takesOver(StoragePath url, @Nullable StoragePath old) {
+        if (old != null && old.contains(url)) {
+            return false;
+        }
+        return (url.contains(defaultManagedFolder) && (old == null || !old.contains(defaultManagedFolder)))
+                || claims.countWithin(url) > (old == null || !url.contains(old) ? 0 : claims.countWithin(old));
+    }
+
     public void claimExternalLocation(UUID locationId, StoragePath url) {
         SessionPolicy.checkFits(url);
-        claims.release(locationId);
         checkOutsideOthers(url, url);
         refuseIf(claims.anyOverlaps(Claims.Purpose.EXTERNAL_LOCATION, url), url, "overlaps another external location");
         claims.add(locationId, Claims.Purpose.EXTERNAL_LOCATION, url, false);

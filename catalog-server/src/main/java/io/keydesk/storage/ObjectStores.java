@@ -13,6 +13,7 @@ import io.keydesk.store.Securables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -81,8 +82,13 @@ class ObjectStores implements AutoCloseable {
     }
 
     private Role role(ObjectStore store, StoragePath folder) {
-        return claims.holderOf(Claims.Purpose.EXTERNAL_LOCATION, folder)
-                .map(location -> credentialOf(location, folder))
+        Optional<UUID> holder = claims.holderOf(Claims.Purpose.EXTERNAL_LOCATION, folder);
+        if (holder.isEmpty() && claims.isStranded(folder)) {
+            throw new Failure(
+                    ErrorCode.FAILED_PRECONDITION,
+                    "The external location that covered " + folder + " was deleted. An admin can create another one.");
+        }
+        return holder.map(location -> credentialOf(location, folder))
                 .map(credential -> new Role(credential.role(), credential.externalId()))
                 .orElse(new Role(store.settings().role(), null));
     }

@@ -17,4 +17,5 @@ class ClaimRow {
     byte[] path;
     String purpose;
     boolean managed;
+    boolean stranded;
 }

@@ -27,4 +27,13 @@ interface ClaimRows extends Repository<ClaimRow, Long> {
     @Query(
             "delete from ClaimRow c where c.managed = false and c.securableId in (select s.id from SecurableRow s where s.droppedAt = :at)")
     void releaseDropped(Instant at);
+
+    boolean existsByPathInAndStrandedTrue(List<byte[]> paths);
+
+    @Modifying(flushAutomatically = true)
+    @Query("update ClaimRow c set c.stranded = true where c.path >= :from and c.path < :until")
+    void strand(byte[] from, byte[] until);
+
+    @Query("select count(*) from ClaimRow c where c.path >= :from and c.path < :until and c.purpose <> :except")
+    long countBetween(byte[] from, byte[] until, String except);
 }

@@ -3,7 +3,6 @@ package io.keydesk.store;
 import io.keydesk.domain.Stamp;
 import io.keydesk.domain.StoragePath;
 import jakarta.persistence.EntityManager;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.springframework.data.domain.Limit;
@@ -30,31 +29,38 @@ public class Claims {
 
     /** The holder of this folder or of one that contains it. */
     public Optional<UUID> holderOf(Purpose purpose, StoragePath path) {
-        List<byte[]> keys = path.withAncestors().stream().map(StoragePath::key).toList();
-        return rows.holdersOf(purpose.name(), keys, Limit.of(1)).stream().findFirst();
+        return rows.holdersOf(purpose.name(), path.ancestorKeys(), Limit.of(1)).stream()
+                .findFirst();
     }
 
     /** Whether this folder or one inside it is claimed. */
     public boolean anyWithin(Purpose purpose, StoragePath path) {
-        return !rows.holdersBetween(purpose.name(), path.key(), end(path), Limit.of(1))
+        return !rows.holdersBetween(purpose.name(), path.key(), path.endKey(), Limit.of(1))
                 .isEmpty();
     }
 
     /** The same, leaving out the claims that dropped managed tables keep. */
     public boolean anyLiveWithin(Purpose purpose, StoragePath path) {
-        return !rows.liveHoldersBetween(purpose.name(), path.key(), end(path), Limit.of(1))
+        return !rows.liveHoldersBetween(purpose.name(), path.key(), path.endKey(), Limit.of(1))
                 .isEmpty();
+    }
+
+    /** How many folders of objects and storage roots lie in this one. */
+    public long countWithin(StoragePath path) {
+        return rows.countBetween(path.key(), path.endKey(), Purpose.EXTERNAL_LOCATION.name());
     }
 
     public boolean anyOverlaps(Purpose purpose, StoragePath path) {
         return holderOf(purpose, path).isPresent() || anyWithin(purpose, path);
     }
 
-    /** The first key after all that begin with the folder's: its final slash, raised by one. */
-    private static byte[] end(StoragePath path) {
-        byte[] end = path.key();
-        end[end.length - 1]++;
-        return end;
+    /** Marks the claims in a folder that its external location is leaving. */
+    public void strand(StoragePath folder) {
+        rows.strand(folder.key(), folder.endKey());
+    }
+
+    public boolean isStranded(StoragePath path) {
+        return rows.existsByPathInAndStrandedTrue(path.ancestorKeys());
     }
 
     /** @param managed the server chose the folder, and the claim outlives a drop */

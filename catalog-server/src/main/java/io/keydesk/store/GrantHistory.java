@@ -62,7 +62,7 @@ public class GrantHistory {
                 "from GrantHistoryRow h where " + where.text + " order by h.id", GrantHistoryRow.class);
         where.values.forEach(query::setParameter);
         return query.setMaxResults(limit).getResultList().stream()
-                .map(GrantHistoryRow::value)
+                .map(row -> row.value(viewer == null ? null : viewer.principalId()))
                 .toList();
     }
 

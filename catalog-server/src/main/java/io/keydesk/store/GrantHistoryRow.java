@@ -29,6 +29,7 @@ class GrantHistoryRow {
     String securableType;
     String securable;
     String privilege;
+    String grantedOn;
     String grantedBy;
     Instant grantedAt;
 
@@ -47,13 +48,15 @@ class GrantHistoryRow {
     @Nullable
     String revokeReason;
 
-    GrantEntry value() {
+    /** @param viewerId if the grant was this principal's and has ended, it does not learn what the object is called now */
+    GrantEntry value(@Nullable UUID viewerId) {
+        boolean ended = revokedAt != null || (expiresAt != null && expiresAt.isBefore(Instant.now()));
         Stamp revoked = revokedBy == null || revokedAt == null ? null : new Stamp(revokedBy, revokedAt);
         return new GrantEntry(
                 id,
                 principal,
                 securableType,
-                securable,
+                ended && principalId.equals(viewerId) ? grantedOn : securable,
                 privilege,
                 new Stamp(grantedBy, grantedAt),
                 reason,

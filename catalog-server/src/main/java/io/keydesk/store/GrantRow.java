@@ -18,6 +18,7 @@ class GrantRow {
     UUID securableId;
     UUID principalId;
     String privilege;
+    String grantedOn;
     String grantedBy;
     Instant grantedAt;
 

@@ -1,5 +1,6 @@
 package io.keydesk.store;
 
+import io.keydesk.domain.Address;
 import io.keydesk.domain.Grant;
 import io.keydesk.domain.Privilege;
 import io.keydesk.domain.Stamp;
@@ -37,6 +38,7 @@ public class Grants {
 
     public void add(
             UUID securableId,
+            Address address,
             UUID principalId,
             Privilege privilege,
             Stamp stamp,
@@ -46,6 +48,7 @@ public class Grants {
         row.securableId = securableId;
         row.principalId = principalId;
         row.privilege = privilege.name();
+        row.grantedOn = address.toString();
         row.grantedBy = stamp.by();
         row.grantedAt = stamp.at();
         row.reason = reason;

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -35,18 +34,31 @@ public record ColumnDraft(
         @Nullable Boolean nullable,
         @Nullable Integer partitionIndex) {
     private static final int MAX_COLUMNS = 32_768;
+    private static final int MAX_NESTED_FIELDS = 100_000;
 
     /** Checks and completes the columns, and puts them in the order of their positions. */
     public static List<Column> complete(List<ColumnDraft> drafts) {
         if (drafts.size() > MAX_COLUMNS) {
             throw Failure.invalid("There are more columns than the limit of 32,768.");
         }
+        // Counted by their commas, before any is parsed: a parsed field takes a hundred times the memory of its text.
+        if (drafts.stream()
+                        .flatMapToInt(draft -> draft.typeText.chars())
+                        .filter(c -> c == ',')
+                        .count()
+                > MAX_NESTED_FIELDS) {
+            throw Failure.invalid("The columns have more nested fields than the limit of 100,000.");
+        }
+        Set<Integer> positions = new HashSet<>();
         Set<String> names = new HashSet<>();
         List<Column> columns = new ArrayList<>();
         for (ColumnDraft draft : drafts) {
             if (!names.add(Name.fold(draft.name))) {
                 throw Failure.invalid("Duplicate column name " + Failure.quote(draft.name)
                         + ". Letter case does not tell columns apart.");
+            }
+            if (draft.position != null && !positions.add(draft.position)) {
+                throw Failure.invalid("Two columns have the position " + draft.position + ".");
             }
             columns.add(draft.complete(columns.size()));
         }
@@ -78,7 +90,7 @@ public record ColumnDraft(
         return new Column(
                 name,
                 // As Unity Catalog does; DuckDB knows only the lower-case names.
-                typeText.toLowerCase(Locale.ROOT),
+                TypeText.withLowerCaseKeywords(typeText),
                 given != null
                         ? requireNonNull(typeJson)
                         : parsed.orElseThrow(unknown)
@@ -96,7 +108,11 @@ public record ColumnDraft(
 
     private static JsonNode readTypeJson(String json, String of) {
         try {
-            return JsonMapper.shared().readTree(json);
+            JsonNode type = JsonMapper.shared().readTree(json);
+            if (!type.isObject() && !type.isString()) {
+                throw Failure.invalid("The type_json" + of + " must be a struct field or a type.");
+            }
+            return type;
         } catch (JacksonException e) {
             throw Failure.invalid("The type_json" + of + " is not valid JSON.");
         }

@@ -100,7 +100,7 @@ public class TableCreation {
                             Kind.TABLE,
                             table.address().name(),
                             new Details.Table(table.type(), table.format(), location));
-                    locations.claimExternalTable(id, location);
+                    locations.claimExternalTable(caller, id, location);
                     return withState(created, table);
                 });
     }

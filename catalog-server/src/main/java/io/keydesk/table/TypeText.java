@@ -33,6 +33,21 @@ record TypeText(ColumnType type, JsonNode json, int precision, int scale) {
         }
     }
 
+    /** Field names and comments keep their case. So does a text that cannot be read. */
+    static String withLowerCaseKeywords(String text) {
+        if (text.chars().noneMatch(Character::isUpperCase)) {
+            return text;
+        }
+        try {
+            Parser parser = new Parser(text);
+            parser.type(0);
+            parser.expect(Parser.END);
+            return parser.lowered.toString();
+        } catch (InputMismatchException e) {
+            return text;
+        }
+    }
+
     /** A struct field of this type. */
     ObjectNode field(String name, boolean nullable, @Nullable String comment) {
         ObjectNode field = NODES.objectNode().put("name", name);
@@ -65,6 +80,7 @@ record TypeText(ColumnType type, JsonNode json, int precision, int scale) {
         private static final Pattern COMMENT = token("comment\\s*'((?:[^'\\\\]++|\\\\.)*+)'");
 
         private final Matcher matcher;
+        private final StringBuilder lowered = new StringBuilder();
 
         Parser(String text) {
             this.matcher = END.matcher(text);
@@ -176,6 +192,10 @@ record TypeText(ColumnType type, JsonNode json, int precision, int scale) {
                 return Optional.empty();
             }
             MatchResult match = matcher.toMatchResult();
+            lowered.append(
+                    token.equals(FIELD) || token.equals(COMMENT)
+                            ? match.group()
+                            : match.group().toLowerCase(Locale.ROOT));
             matcher.region(match.end(), matcher.regionEnd());
             return Optional.of(match);
         }

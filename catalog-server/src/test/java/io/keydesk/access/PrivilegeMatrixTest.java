@@ -204,7 +204,7 @@ class PrivilegeMatrixTest extends ServerTest {
                         "key for a new table",
                         "admin | l:OWNER | l:CREATE_EXTERNAL_TABLE",
                         "l:READ_FILES l:WRITE_FILES",
-                        (w, u) -> u.vendPath(w.url + "/new", "PATH_CREATE_TABLE")),
+                        (w, u) -> u.vendPath(w.url + "/" + unique("new"), "PATH_CREATE_TABLE")),
                 rule(
                         "create credential",
                         "admin | m:CREATE_STORAGE_CREDENTIAL",

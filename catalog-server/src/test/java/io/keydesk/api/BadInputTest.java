@@ -124,6 +124,31 @@ class BadInputTest extends ServerTest {
                                 "Content-Type",
                                 "application/json; charset=nonsense")),
                 bad(406, "Accept", () -> admin.send("POST", "/catalogs", json("name", "x"), "Accept", "text/html")),
+                bad(
+                        406,
+                        "UTF-8",
+                        () -> admin.send(
+                                "POST",
+                                "/catalogs",
+                                json("name", "x"),
+                                "Accept",
+                                "application/json;charset=windows-1252")),
+                bad(
+                        415,
+                        "Content-Type",
+                        () -> admin.send("POST", "/catalogs", "name: x", "Content-Type", "application/yaml")),
+                catalog("2,000,000 tokens", "{\"name\":\"x\",\"many\":[" + "{},".repeat(1_000_000) + "{}]}"),
+                table(
+                        "nested fields",
+                        "columns",
+                        List.of(column("s", "struct<" + "a int,".repeat(100_001) + "b int>"))),
+                table(
+                        "position 0",
+                        "columns",
+                        List.of(
+                                json("name", "a", "type_text", "int", "position", 0),
+                                json("name", "b", "type_text", "int", "position", 0))),
+                table("struct field", "columns", List.of(json("name", "a", "type_text", "int", "type_json", "7"))),
                 bad(405, "method", () -> admin.send("PUT", "/catalogs", "{}")),
                 bad(400, "malformed", () -> admin.send("PROPFIND", "/catalogs", null)),
                 table("table_type 'SECRET'", "table_type", "SECRET"),

@@ -12,6 +12,7 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
 
 class NameTest {
     @Property(seed = "1")
@@ -43,5 +44,12 @@ class NameTest {
     void theLimitCountsCharacters() {
         assertThat(Name.of("😀".repeat(255)).key()).hasSize(1020);
         assertThatThrownBy(() -> Name.of("😀".repeat(256))).hasMessageContaining("255");
+    }
+
+    @Test
+    void aPrincipalCannotHoldWhatNormalizesToAscii() {
+        for (String lookAlike : List.of("\u212Aim@example.com", "a\u037Eb", "a\u1FEFb")) {
+            assertThatThrownBy(() -> Name.ofPrincipal(lookAlike)).hasMessageContaining("only looks like");
+        }
     }
 }

@@ -192,4 +192,17 @@ class GrantsTest extends ServerTest {
                         .each("grants", "privilege"))
                 .containsExactly("SELECT");
     }
+
+    @Test
+    void anEndedGrantDoesNotFollowARename() {
+        Api former = site.newUser();
+        String catalog = admin.newSchema().replace(".taxi", "");
+        admin.grant("catalog", catalog, former, "USE CATALOG");
+        admin.revoke("catalog", catalog, former, "USE CATALOG");
+        admin.patch("/catalogs/" + catalog, json("new_name", catalog + "_merger"))
+                .ok();
+
+        assertThat(former.get(Api.OWN + "/grants?include_ended=true").each("grants", "securable"))
+                .containsExactly(catalog);
+    }
 }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LocationsTest extends ServerTest {
@@ -130,9 +131,9 @@ class LocationsTest extends ServerTest {
         admin.createTable(schema + ".t", "storage_location", url + "/a/t").ok();
         admin.grant("external_location", zone, user, "READ FILES", "WRITE FILES", "CREATE EXTERNAL TABLE");
         assertThat(user.vendPath(url + "/a/t/part", "PATH_READ")
-                        .refused(403, "USE CATALOG")
+                        .refused(403, "needs a privilege")
                         .text())
-                .doesNotContain("nyc_");
+                .doesNotContain("nyc_", "table");
         for (Api caller : List.of(user, admin)) {
             caller.vendPath(url + "/a", "PATH_READ").refused(403, "table");
             caller.vendPath(url + "/a/t", "PATH_CREATE_TABLE").refused(403, "table");
@@ -173,5 +174,85 @@ class LocationsTest extends ServerTest {
                         .isNull())
                 .isTrue();
         admin.delete("/external-locations/" + zone + "?force=true").expect(200);
+    }
+
+    @Test
+    void refusalsDoNotMapTheStorage() {
+        tableAt(url + "/t").ok();
+        assertThat(Stream.of(url + "/t", url + "/free", url + "-outside")
+                        .map(path -> user.vendPath(path, "PATH_READ")
+                                .expect(403)
+                                .text()
+                                .replace(path, ""))
+                        .distinct())
+                .hasSize(1);
+    }
+
+    @Test
+    void nobodyElsePutsATableWhereAPathKeyIsOut() {
+        admin.grant("external_location", zone, user, "CREATE EXTERNAL TABLE", "CREATE MANAGED STORAGE");
+        admin.grant("metastore", "m", user, "CREATE CATALOG");
+        user.vendPath(url + "/a", "PATH_CREATE_TABLE").ok();
+
+        for (String path : List.of(url + "/a/inner", url + "/a", url)) {
+            tableAt(path).refused(400, "path key", "until");
+            admin.vendPath(path, "PATH_CREATE_TABLE").refused(403, "path key");
+        }
+        user.post("/catalogs", json("name", unique("c"), "storage_root", url + "/a/root"))
+                .refused(400, "path key");
+        tableAt(url + "/a0").ok();
+        user.createTable(user.newSchema() + ".t", "storage_location", url + "/a/own")
+                .ok();
+
+        sql().update("update path_key set expires_at = timestamp with time zone '2001-01-01 00:00:00+00'");
+        tableAt(url + "/a/inner").ok();
+    }
+
+    @Test
+    void theStoresOwnRoleNeverReplacesADroppedLocation() {
+        String table = id(tableAt(url + "/t"));
+        String staged = admin.newSchema("storage_root", url + "/root");
+        admin.delete("/external-locations/" + zone + "?force=true").expect(200);
+
+        admin.vend(table, "READ").refused(400, "external location", "deleted");
+        admin.createManaged(staged + ".t").refused(400, "external location", "deleted");
+        locationAt(url).ok();
+        admin.vend(table, "READ").ok();
+    }
+
+    @Test
+    void onlyAnAdminPutsALocationOverWhatIsThere() {
+        admin.grant("metastore", "m", user, "CREATE EXTERNAL LOCATION");
+        admin.grant("credential", zone, user, "CREATE EXTERNAL LOCATION");
+        tableAt(url + "2/a/t").ok();
+        String name = unique("l");
+
+        for (String taken : List.of(url + "2", site.dataDir() + "/warehouse")) {
+            user.post("/external-locations", json("name", name, "url", taken, "credential_name", zone))
+                    .refused(403, "Only an admin");
+        }
+        user.post("/external-locations", json("name", name, "url", url + "2/b/c", "credential_name", zone))
+                .ok();
+        user.patch("/external-locations/" + name, json("url", url + "2/b")).ok();
+        user.patch("/external-locations/" + name, json("url", url + "2")).refused(403, "Only an admin");
+    }
+
+    @Test
+    void aStagedFolderClosesWithCreateTable() {
+        admin.letUse(schema, user);
+        admin.grant("schema", schema, user, "CREATE TABLE");
+        String staged = user.stage(schema + ".t").ok().required("id").asString();
+        admin.revoke("schema", schema, user, "CREATE TABLE");
+        user.vend(staged, "READ_WRITE").refused(403, "CREATE TABLE");
+    }
+
+    @Test
+    void aGrantThatOutlastsTheKeyPutsNoTimeInThePolicy() {
+        String table = id(admin.createTable(schema + ".t", "storage_location", url + "/t"));
+        admin.letUse(schema, user);
+        admin.change("table", schema + ".t", user, "add", List.of("SELECT"), "expires_at", "9999-12-31T23:59:59-05:00")
+                .ok();
+        user.vend(table, "READ").ok();
+        assertThat(sts.last().get("Policy")).contains(zone).doesNotContain("DateLessThan");
     }
 }

@@ -51,4 +51,11 @@ class TypeTextTest {
                         "struct<`" + "a``".repeat(100_000) + "`:int comment '" + "a\\'".repeat(100_000) + "'>"))
                 .isPresent();
     }
+
+    @Test
+    void onlyKeywordsLoseTheirCase() {
+        assertThat(TypeText.withLowerCaseKeywords(
+                        "STRUCT<Имя:STRING, userId INT NOT NULL, `A b`:MAP<STRING,DECIMAL(3,1)>>"))
+                .isEqualTo("struct<Имя:string, userId int not null, `A b`:map<string,decimal(3,1)>>");
+    }
 }

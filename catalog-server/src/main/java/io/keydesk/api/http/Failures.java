@@ -72,7 +72,8 @@ final class Failures {
         return switch (status) {
             case 404 -> new Failure(ErrorCode.NOT_FOUND, "There is no such route. /swagger-ui.html lists them.");
             case 405 -> new Failure(ErrorCode.METHOD_NOT_ALLOWED, "This route does not take that HTTP method.");
-            case 406 -> new Failure(ErrorCode.NOT_ACCEPTABLE, "The Accept header must allow application/json.");
+            case 406 ->
+                new Failure(ErrorCode.NOT_ACCEPTABLE, "The Accept header must allow application/json in UTF-8.");
             case 415 ->
                 new Failure(ErrorCode.UNSUPPORTED_MEDIA_TYPE, "The Content-Type header must be application/json.");
             default ->
@@ -85,7 +86,7 @@ final class Failures {
         if (e instanceof StreamConstraintsException) {
             return String.valueOf(e.getMessage()).contains("nesting depth")
                     ? "The JSON is nested deeper than the limit of " + JsonConventions.MAX_DEPTH + " levels."
-                    : "A field name or number in the JSON is longer than the limit.";
+                    : "The JSON has more than 2,000,000 tokens, or a field name or number that is longer than the limit.";
         }
         String field = e.getPath().stream()
                 .map(step ->

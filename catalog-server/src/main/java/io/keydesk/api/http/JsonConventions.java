@@ -2,7 +2,10 @@ package io.keydesk.api.http;
 
 import org.springframework.boot.jackson.autoconfigure.JsonFactoryBuilderCustomizer;
 import org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.HttpMessageConverters;
 import org.springframework.stereotype.Component;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.StreamWriteFeature;
@@ -12,13 +15,16 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** How request and answer bodies are read and written. */
 @Component
-class JsonConventions implements JsonMapperBuilderCustomizer, JsonFactoryBuilderCustomizer {
+class JsonConventions implements JsonMapperBuilderCustomizer, JsonFactoryBuilderCustomizer, WebMvcConfigurer {
     static final int MAX_DEPTH = 200;
+    static final int MAX_TOKENS = 2_000_000;
 
     @Override
     public void customize(JsonFactoryBuilder factory) {
-        factory.streamReadConstraints(
-                StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build());
+        factory.streamReadConstraints(StreamReadConstraints.builder()
+                .maxNestingDepth(MAX_DEPTH)
+                .maxTokenCount(MAX_TOKENS)
+                .build());
     }
 
     @Override
@@ -28,5 +34,12 @@ class JsonConventions implements JsonMapperBuilderCustomizer, JsonFactoryBuilder
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                 // A list that fails half-way must not be closed into one that looks whole.
                 .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT);
+    }
+
+    /** springdoc brings a YAML parser, which would read bodies without these limits. */
+    @Override
+    public void configureMessageConverters(HttpMessageConverters.ServerBuilder builder) {
+        builder.configureMessageConvertersList(converters -> converters.removeIf(
+                converter -> converter.getSupportedMediaTypes().contains(MediaType.APPLICATION_YAML)));
     }
 }

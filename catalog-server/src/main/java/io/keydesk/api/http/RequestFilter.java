@@ -10,7 +10,9 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
@@ -22,6 +24,8 @@ import org.springframework.web.filter.OncePerRequestFilter;
 class RequestFilter extends OncePerRequestFilter {
     private static final String ID = "X-Request-Id";
     private static final long MAX_BODY_BYTES = 16L << 20;
+
+    private static final Pattern OTHER_CHARSET = Pattern.compile("(?i)charset\\s*+=\\s*+\"?+(?!utf-?8\\b)");
 
     private final ErrorWriter errors;
 
@@ -40,6 +44,10 @@ class RequestFilter extends OncePerRequestFilter {
         response.setHeader(ID, id(request));
         try {
             checkSize(request.getContentLengthLong());
+            // Spring would find out only when it writes the answer, after the change.
+            if (Collections.list(request.getHeaders("Accept")).stream().anyMatch(OTHER_CHARSET.asPredicate())) {
+                throw Failures.ofStatus(406);
+            }
             // Servlets cut a path at a raw semicolon, so DELETE /tables/c.s.t;old would drop c.s.t.
             if (request.getRequestURI().contains(";")) {
                 throw Failure.invalid("A semicolon in the URL's path must be written as %3B.");

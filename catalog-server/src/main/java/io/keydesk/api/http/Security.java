@@ -55,6 +55,8 @@ class Security implements WebMvcConfigurer {
                         routes.requestMatchers(OPEN).permitAll().anyRequest().authenticated())
                 .oauth2ResourceServer(server -> server.jwt(jwt -> jwt.decoder(verifier)
                                 .jwtAuthenticationConverter(token -> new JwtAuthenticationToken(token, List.of())))
+                        .protectedResourceMetadata(metadata -> metadata.protectedResourceMetadataCustomizer(
+                                claims -> claims.tlsClientCertificateBoundAccessTokens(false)))
                         .authenticationEntryPoint(refuse))
                 .exceptionHandling(handling -> handling.authenticationEntryPoint(refuse))
                 .build();
