@@ -43,6 +43,7 @@
     <jqwik.version>1.9.3</jqwik.version>
     <nullaway.version>0.14.4</nullaway.version>
     <oidc-sdk.version>11.39</oidc-sdk.version>
+    <scim.version>6.0.0</scim.version>
     <springdoc.version>3.2.0</springdoc.version>
     <unitycatalog.version>0.6.0</unitycatalog.version>
   </properties>

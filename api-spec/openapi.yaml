@@ -1,6 +1,7 @@
 openapi: 3.1.0
 info:
-  description: "The Unity Catalog API, SCIM users, and Keydesk's own routes."
+  description: "The Unity Catalog and Delta APIs, SCIM users, tokens, and Keydesk's\
+    \ own routes."
   title: Keydesk
   version: "1"
 servers:
@@ -8,6 +9,39 @@ servers:
 security:
 - bearer: []
 paths:
+  /api/1.0/unity-control/auth/logout:
+    post:
+      operationId: logout
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties:
+                  type: string
+          description: OK
+      tags:
+      - Tokens
+  /api/1.0/unity-control/auth/tokens:
+    post:
+      operationId: getTokenByForm
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TokenRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TokenResponse"
+          description: OK
+      security: []
+      tags:
+      - Tokens
   /api/1.0/unity-control/scim2/Me:
     get:
       operationId: getSelf
@@ -118,6 +152,76 @@ paths:
           description: OK
       tags:
       - Users
+    patch:
+      operationId: patchUser
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/PatchRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UserResource"
+            application/scim+json:
+              schema:
+                $ref: "#/components/schemas/UserResource"
+          description: OK
+      tags:
+      - Users
+    put:
+      operationId: updateUser
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/UserResource"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UserResource"
+            application/scim+json:
+              schema:
+                $ref: "#/components/schemas/UserResource"
+          description: OK
+      tags:
+      - Users
+  /api/2.0/unity-catalog/temporary-model-version-credentials:
+    post:
+      operationId: generateTemporaryModelVersionCredentials_1
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/GenerateTemporaryModelVersionCredential"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TemporaryCredentials"
+          description: OK
+      tags:
+      - Temporary credentials
   /api/2.0/unity-catalog/temporary-path-credentials:
     post:
       operationId: generateTemporaryPathCredentials
@@ -154,25 +258,37 @@ paths:
           description: OK
       tags:
       - Temporary credentials
+  /api/2.0/unity-catalog/temporary-volume-credentials:
+    post:
+      operationId: generateTemporaryVolumeCredentials_1
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/GenerateTemporaryVolumeCredential"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TemporaryCredentials"
+          description: OK
+      tags:
+      - Temporary credentials
   /api/2.1/unity-catalog/catalogs:
     get:
       operationId: listCatalogs
       parameters:
       - in: query
         name: max_results
-        required: false
         schema:
-          type:
-          - integer
-          - "null"
+          type: integer
           format: int32
       - in: query
         name: page_token
-        required: false
         schema:
-          type:
-          - string
-          - "null"
+          type: string
       responses:
         "200":
           content:
@@ -276,19 +392,13 @@ paths:
           - "null"
       - in: query
         name: max_results
-        required: false
         schema:
-          type:
-          - integer
-          - "null"
+          type: integer
           format: int32
       - in: query
         name: page_token
-        required: false
         schema:
-          type:
-          - string
-          - "null"
+          type: string
       responses:
         "200":
           content:
@@ -379,25 +489,378 @@ paths:
           description: OK
       tags:
       - Storage credentials
+  /api/2.1/unity-catalog/delta/preview/commits:
+    get:
+      operationId: getCommits
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DeltaGetCommits"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DeltaGetCommitsResponse"
+          description: OK
+      tags:
+      - Delta commits
+    post:
+      operationId: commit
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DeltaCommit"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties:
+                  type: string
+          description: OK
+      tags:
+      - Delta commits
+  /api/2.1/unity-catalog/delta/v1/catalogs/{catalog}/schemas/{schema}/staging-tables:
+    post:
+      operationId: createDeltaStagingTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: schema
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DeltaCreateStagingTableRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DeltaStagingTableResponse"
+          description: OK
+      tags:
+      - Delta
+  /api/2.1/unity-catalog/delta/v1/catalogs/{catalog}/schemas/{schema}/tables:
+    post:
+      operationId: createDeltaTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: schema
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DeltaCreateTableRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DeltaLoadTableResponse"
+          description: OK
+      tags:
+      - Delta
+  /api/2.1/unity-catalog/delta/v1/catalogs/{catalog}/schemas/{schema}/tables/{table}:
+    delete:
+      operationId: deleteDeltaTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: schema
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Delta
+    get:
+      operationId: loadDeltaTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: schema
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DeltaLoadTableResponse"
+          description: OK
+      tags:
+      - Delta
+    head:
+      operationId: deltaTableExists
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: schema
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Delta
+    post:
+      operationId: updateDeltaTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: schema
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DeltaUpdateTableRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DeltaLoadTableResponse"
+          description: OK
+      tags:
+      - Delta
+  /api/2.1/unity-catalog/delta/v1/catalogs/{catalog}/schemas/{schema}/tables/{table}/credentials:
+    get:
+      operationId: getDeltaTableCredentials
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: schema
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: operation
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DeltaCredentialsResponse"
+          description: OK
+      tags:
+      - Delta
+  /api/2.1/unity-catalog/delta/v1/catalogs/{catalog}/schemas/{schema}/tables/{table}/metrics:
+    post:
+      operationId: reportDeltaMetrics
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: schema
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DeltaReportMetricsRequest"
+        required: true
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Delta
+  /api/2.1/unity-catalog/delta/v1/catalogs/{catalog}/schemas/{schema}/tables/{table}/rename:
+    post:
+      operationId: renameDeltaTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: schema
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DeltaRenameTableRequest"
+        required: true
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Delta
+  /api/2.1/unity-catalog/delta/v1/config:
+    get:
+      operationId: getDeltaConfig
+      parameters:
+      - in: query
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: protocol-versions
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DeltaCatalogConfig"
+          description: OK
+      tags:
+      - Delta
+  /api/2.1/unity-catalog/delta/v1/staging-tables/{table_id}/credentials:
+    get:
+      operationId: getDeltaStagingCredentials
+      parameters:
+      - in: path
+        name: table_id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DeltaCredentialsResponse"
+          description: OK
+      tags:
+      - Delta
+  /api/2.1/unity-catalog/delta/v1/temporary-path-credentials:
+    get:
+      operationId: getDeltaPathCredentials
+      parameters:
+      - in: query
+        name: location
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: operation
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DeltaCredentialsResponse"
+          description: OK
+      tags:
+      - Delta
   /api/2.1/unity-catalog/external-locations:
     get:
       operationId: listExternalLocations
       parameters:
       - in: query
         name: max_results
-        required: false
         schema:
-          type:
-          - integer
-          - "null"
+          type: integer
           format: int32
       - in: query
         name: page_token
-        required: false
         schema:
-          type:
-          - string
-          - "null"
+          type: string
       responses:
         "200":
           content:
@@ -488,6 +951,113 @@ paths:
           description: OK
       tags:
       - External locations
+  /api/2.1/unity-catalog/functions:
+    get:
+      operationId: listFunctions
+      parameters:
+      - in: query
+        name: catalog_name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: schema_name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListFunctionsResponse"
+          description: OK
+      tags:
+      - Functions
+    post:
+      operationId: createFunction
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CreateFunctionRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/FunctionInfo"
+          description: OK
+      tags:
+      - Functions
+  /api/2.1/unity-catalog/functions/{name}:
+    delete:
+      operationId: deleteFunction
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            '*/*':
+              schema:
+                type: string
+          description: OK
+      tags:
+      - Functions
+    get:
+      operationId: getFunction
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/FunctionInfo"
+          description: OK
+      tags:
+      - Functions
+    patch:
+      operationId: updateFunction
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/UpdateObject"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/FunctionInfo"
+          description: OK
+      tags:
+      - Functions
   /api/2.1/unity-catalog/metastore_summary:
     get:
       operationId: getMetastoreSummary
@@ -500,6 +1070,272 @@ paths:
           description: OK
       tags:
       - Metastore
+  /api/2.1/unity-catalog/models:
+    get:
+      operationId: listRegisteredModels
+      parameters:
+      - in: query
+        name: catalog_name
+        required: false
+        schema:
+          type: string
+          default: ""
+      - in: query
+        name: schema_name
+        required: false
+        schema:
+          type: string
+          default: ""
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListRegisteredModelsResponse"
+          description: OK
+      tags:
+      - Models
+    post:
+      operationId: createRegisteredModel
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CreateRegisteredModel"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RegisteredModelInfo"
+          description: OK
+      tags:
+      - Models
+  /api/2.1/unity-catalog/models/versions:
+    post:
+      operationId: createModelVersion
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CreateModelVersion"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelVersionInfo"
+          description: OK
+      tags:
+      - Models
+  /api/2.1/unity-catalog/models/{full_name}:
+    delete:
+      operationId: deleteRegisteredModel
+      parameters:
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: force
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          content:
+            '*/*':
+              schema:
+                type: string
+          description: OK
+      tags:
+      - Models
+    get:
+      operationId: getRegisteredModel
+      parameters:
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RegisteredModelInfo"
+          description: OK
+      tags:
+      - Models
+    patch:
+      operationId: updateRegisteredModel
+      parameters:
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/UpdateObject"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RegisteredModelInfo"
+          description: OK
+      tags:
+      - Models
+  /api/2.1/unity-catalog/models/{full_name}/versions:
+    get:
+      operationId: listModelVersions
+      parameters:
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListModelVersionsResponse"
+          description: OK
+      tags:
+      - Models
+  /api/2.1/unity-catalog/models/{full_name}/versions/{version}:
+    delete:
+      operationId: deleteModelVersion
+      parameters:
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: version
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "200":
+          content:
+            '*/*':
+              schema:
+                type: string
+          description: OK
+      tags:
+      - Models
+    get:
+      operationId: getModelVersion
+      parameters:
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: version
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelVersionInfo"
+          description: OK
+      tags:
+      - Models
+    patch:
+      operationId: updateModelVersion
+      parameters:
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: version
+        required: true
+        schema:
+          type: integer
+          format: int64
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/UpdateModelVersion"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelVersionInfo"
+          description: OK
+      tags:
+      - Models
+  /api/2.1/unity-catalog/models/{full_name}/versions/{version}/finalize:
+    patch:
+      operationId: finalizeModelVersion
+      parameters:
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: version
+        required: true
+        schema:
+          type: integer
+          format: int64
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/FinalizeModelVersion"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelVersionInfo"
+          description: OK
+      tags:
+      - Models
   /api/2.1/unity-catalog/permissions/{securable_type}/{full_name}:
     get:
       operationId: getPermissions
@@ -569,19 +1405,13 @@ paths:
           type: string
       - in: query
         name: max_results
-        required: false
         schema:
-          type:
-          - integer
-          - "null"
+          type: integer
           format: int32
       - in: query
         name: page_token
-        required: false
         schema:
-          type:
-          - string
-          - "null"
+          type: string
       responses:
         "200":
           content:
@@ -690,6 +1520,45 @@ paths:
           description: OK
       tags:
       - Tables
+  /api/2.1/unity-catalog/table-summaries:
+    get:
+      operationId: listTableSummaries
+      parameters:
+      - in: query
+        name: catalog_name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: schema_name_pattern
+        required: false
+        schema:
+          type: string
+          default: '%'
+      - in: query
+        name: table_name_pattern
+        required: false
+        schema:
+          type: string
+          default: '%'
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListTableSummariesResponse"
+          description: OK
+      tags:
+      - Tables
   /api/2.1/unity-catalog/tables:
     get:
       operationId: listTables
@@ -706,19 +1575,13 @@ paths:
           type: string
       - in: query
         name: max_results
-        required: false
         schema:
-          type:
-          - integer
-          - "null"
+          type: integer
           format: int32
       - in: query
         name: page_token
-        required: false
         schema:
-          type:
-          - string
-          - "null"
+          type: string
       responses:
         "200":
           content:
@@ -803,6 +1666,42 @@ paths:
           description: OK
       tags:
       - Tables
+  /api/2.1/unity-catalog/tables/{full_name}/exists:
+    get:
+      operationId: tableExists
+      parameters:
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TableExistsResponse"
+          description: OK
+      tags:
+      - Tables
+  /api/2.1/unity-catalog/temporary-model-version-credentials:
+    post:
+      operationId: generateTemporaryModelVersionCredentials
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/GenerateTemporaryModelVersionCredential"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TemporaryCredentials"
+          description: OK
+      tags:
+      - Temporary credentials
   /api/2.1/unity-catalog/temporary-path-credentials:
     post:
       operationId: generateTemporaryPathCredentials_1
@@ -839,6 +1738,131 @@ paths:
           description: OK
       tags:
       - Temporary credentials
+  /api/2.1/unity-catalog/temporary-volume-credentials:
+    post:
+      operationId: generateTemporaryVolumeCredentials
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/GenerateTemporaryVolumeCredential"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TemporaryCredentials"
+          description: OK
+      tags:
+      - Temporary credentials
+  /api/2.1/unity-catalog/volumes:
+    get:
+      operationId: listVolumes
+      parameters:
+      - in: query
+        name: catalog_name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: schema_name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListVolumesResponseContent"
+          description: OK
+      tags:
+      - Volumes
+    post:
+      operationId: createVolume
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CreateVolumeRequestContent"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/VolumeInfo"
+          description: OK
+      tags:
+      - Volumes
+  /api/2.1/unity-catalog/volumes/{name}:
+    delete:
+      operationId: deleteVolume
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            '*/*':
+              schema:
+                type: string
+          description: OK
+      tags:
+      - Volumes
+    get:
+      operationId: getVolume
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/VolumeInfo"
+          description: OK
+      tags:
+      - Volumes
+    patch:
+      operationId: updateVolume
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/UpdateObject"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/VolumeInfo"
+          description: OK
+      tags:
+      - Volumes
   /api/keydesk/v1/grants:
     get:
       operationId: listGrants
@@ -879,19 +1903,13 @@ paths:
           default: false
       - in: query
         name: max_results
-        required: false
         schema:
-          type:
-          - integer
-          - "null"
+          type: integer
           format: int32
       - in: query
         name: page_token
-        required: false
         schema:
-          type:
-          - string
-          - "null"
+          type: string
       responses:
         "200":
           content:
@@ -919,6 +1937,24 @@ paths:
           description: OK
       tags:
       - Users
+  /api/keydesk/v1/tables/{name}/refresh:
+    post:
+      operationId: refreshTable
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TableInfo"
+          description: OK
+      tags:
+      - Tables
 components:
   schemas:
     Attribute:
@@ -926,6 +1962,8 @@ components:
       properties:
         primary:
           type: boolean
+        type:
+          type: string
         value:
           type: string
     AwsCredentials:
@@ -933,12 +1971,22 @@ components:
       properties:
         access_key_id:
           type: string
+        access_point:
+          type: string
+        endpoint:
+          type: string
+        path_style:
+          type: boolean
+        region:
+          type: string
         secret_access_key:
           type: string
         session_token:
           type: string
       required:
       - access_key_id
+      - path_style
+      - region
       - secret_access_key
       - session_token
     AwsIamRoleRequest:
@@ -1029,6 +2077,13 @@ components:
       required:
       - name
       - type_text
+    ColumnInfos:
+      type: object
+      properties:
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/ColumnInfo"
     CreateCatalog:
       type: object
       properties:
@@ -1073,6 +2128,97 @@ components:
       - credential_name
       - name
       - url
+    CreateFunction:
+      type: object
+      properties:
+        catalog_name:
+          type: string
+        comment:
+          type: string
+        data_type:
+          type: string
+        external_language:
+          type: string
+        full_data_type:
+          type: string
+        input_params:
+          $ref: "#/components/schemas/FunctionParameterInfos"
+        is_deterministic:
+          type: boolean
+        is_null_call:
+          type: boolean
+        name:
+          type: string
+        parameter_style:
+          type: string
+        properties:
+          type: string
+        return_params:
+          $ref: "#/components/schemas/FunctionParameterInfos"
+        routine_body:
+          type: string
+        routine_definition:
+          type: string
+        routine_dependencies:
+          $ref: "#/components/schemas/DependencyList"
+        schema_name:
+          type: string
+        security_type:
+          type: string
+        specific_name:
+          type: string
+        sql_data_access:
+          type: string
+      required:
+      - catalog_name
+      - data_type
+      - full_data_type
+      - name
+      - routine_body
+      - routine_definition
+      - schema_name
+    CreateFunctionRequest:
+      type: object
+      properties:
+        function_info:
+          $ref: "#/components/schemas/CreateFunction"
+      required:
+      - function_info
+    CreateModelVersion:
+      type: object
+      properties:
+        catalog_name:
+          type: string
+        comment:
+          type: string
+        model_name:
+          type: string
+        run_id:
+          type: string
+        schema_name:
+          type: string
+        source:
+          type: string
+      required:
+      - catalog_name
+      - model_name
+      - schema_name
+      - source
+    CreateRegisteredModel:
+      type: object
+      properties:
+        catalog_name:
+          type: string
+        comment:
+          type: string
+        name:
+          type: string
+        schema_name:
+          type: string
+      required:
+      - catalog_name
+      - name
+      - schema_name
     CreateSchema:
       type: object
       properties:
@@ -1129,11 +2275,35 @@ components:
           type: string
         table_type:
           type: string
+        view_definition:
+          type: string
+        view_dependencies:
+          $ref: "#/components/schemas/DependencyList"
       required:
       - catalog_name
       - name
       - schema_name
       - table_type
+    CreateVolumeRequestContent:
+      type: object
+      properties:
+        catalog_name:
+          type: string
+        comment:
+          type: string
+        name:
+          type: string
+        schema_name:
+          type: string
+        storage_location:
+          type: string
+        volume_type:
+          type: string
+      required:
+      - catalog_name
+      - name
+      - schema_name
+      - volume_type
     CredentialInfo:
       type: object
       properties:
@@ -1171,6 +2341,491 @@ components:
       - purpose
       - updated_at
       - updated_by
+    DeltaCatalogConfig:
+      type: object
+      properties:
+        endpoints:
+          type: array
+          items:
+            type: string
+        protocol-version:
+          type: string
+      required:
+      - endpoints
+      - protocol-version
+    DeltaCommit:
+      type: object
+      properties:
+        commit_info:
+          $ref: "#/components/schemas/DeltaCommitInfo"
+        latest_backfilled_version:
+          type: integer
+          format: int64
+        metadata:
+          $ref: "#/components/schemas/DeltaMetadata"
+        table_id:
+          type: string
+        table_uri:
+          type: string
+        uniform:
+          $ref: "#/components/schemas/DeltaUniform"
+      required:
+      - table_id
+      - table_uri
+    DeltaCommitInfo:
+      type: object
+      properties:
+        file_modification_timestamp:
+          type: integer
+          format: int64
+        file_name:
+          type: string
+        file_size:
+          type: integer
+          format: int64
+        timestamp:
+          type: integer
+          format: int64
+        version:
+          type: integer
+          format: int64
+      required:
+      - file_modification_timestamp
+      - file_name
+      - file_size
+      - timestamp
+      - version
+    DeltaCommitMetadataProperties:
+      type: object
+      properties:
+        properties:
+          type: object
+          additionalProperties:
+            type: string
+    DeltaCreateStagingTableRequest:
+      type: object
+      properties:
+        name:
+          type: string
+      required:
+      - name
+    DeltaCreateTableRequest:
+      type: object
+      properties:
+        columns:
+          $ref: "#/components/schemas/DeltaStructType"
+        comment:
+          type: string
+        domain-metadata: {}
+        last-commit-timestamp-ms:
+          type: integer
+          format: int64
+        location:
+          type: string
+        name:
+          type: string
+        partition-columns:
+          type: array
+          items:
+            type: string
+        properties:
+          type: object
+          additionalProperties:
+            type: string
+        protocol:
+          $ref: "#/components/schemas/DeltaProtocol"
+        table-type:
+          type: string
+        uniform:
+          $ref: "#/components/schemas/DeltaUniformMetadata"
+      required:
+      - columns
+      - last-commit-timestamp-ms
+      - location
+      - name
+      - protocol
+      - table-type
+    DeltaCredentialsResponse:
+      type: object
+      properties:
+        storage-credentials:
+          type: array
+          items:
+            $ref: "#/components/schemas/DeltaStorageCredential"
+      required:
+      - storage-credentials
+    DeltaFeatures:
+      type: object
+      properties:
+        reader-features:
+          type: array
+          items:
+            type: string
+        writer-features:
+          type: array
+          items:
+            type: string
+      required:
+      - reader-features
+      - writer-features
+    DeltaGetCommits:
+      type: object
+      properties:
+        end_version:
+          type: integer
+          format: int64
+        start_version:
+          type: integer
+          format: int64
+        table_id:
+          type: string
+        table_uri:
+          type: string
+      required:
+      - start_version
+      - table_id
+    DeltaGetCommitsResponse:
+      type: object
+      properties:
+        commits:
+          type: array
+          items:
+            $ref: "#/components/schemas/DeltaCommitInfo"
+        latest_table_version:
+          type: integer
+          format: int64
+      required:
+      - commits
+      - latest_table_version
+    DeltaLoadTableResponse:
+      type: object
+      properties:
+        commits:
+          type: array
+          items:
+            $ref: "#/components/schemas/DeltaStagedCommit"
+        latest-table-version:
+          type: integer
+          format: int64
+        metadata:
+          $ref: "#/components/schemas/DeltaTableMetadata"
+        uniform:
+          $ref: "#/components/schemas/DeltaUniformMetadata"
+      required:
+      - metadata
+    DeltaMetadata:
+      type: object
+      properties:
+        description:
+          type: string
+        properties:
+          $ref: "#/components/schemas/DeltaCommitMetadataProperties"
+        schema:
+          $ref: "#/components/schemas/ColumnInfos"
+    DeltaProtocol:
+      type: object
+      properties:
+        min-reader-version:
+          type: integer
+          format: int32
+        min-writer-version:
+          type: integer
+          format: int32
+        reader-features:
+          type: array
+          items:
+            type: string
+        writer-features:
+          type: array
+          items:
+            type: string
+      required:
+      - min-reader-version
+      - min-writer-version
+    DeltaRenameTableRequest:
+      type: object
+      properties:
+        new-name:
+          type: string
+      required:
+      - new-name
+    DeltaReportMetricsRequest:
+      type: object
+      properties:
+        report: {}
+        table-id:
+          type: string
+      required:
+      - table-id
+    DeltaStagedCommit:
+      type: object
+      properties:
+        file-modification-timestamp:
+          type: integer
+          format: int64
+        file-name:
+          type: string
+        file-size:
+          type: integer
+          format: int64
+        timestamp:
+          type: integer
+          format: int64
+        version:
+          type: integer
+          format: int64
+      required:
+      - file-modification-timestamp
+      - file-name
+      - file-size
+      - timestamp
+      - version
+    DeltaStagingTableResponse:
+      type: object
+      properties:
+        location:
+          type: string
+        required-properties:
+          type: object
+          additionalProperties:
+            type: string
+        required-protocol:
+          $ref: "#/components/schemas/DeltaProtocol"
+        storage-credentials:
+          type: array
+          items:
+            $ref: "#/components/schemas/DeltaStorageCredential"
+        suggested-properties:
+          type: object
+          additionalProperties:
+            type: string
+        suggested-protocol:
+          $ref: "#/components/schemas/DeltaFeatures"
+        table-id:
+          type: string
+        table-type:
+          type: string
+      required:
+      - location
+      - required-properties
+      - required-protocol
+      - storage-credentials
+      - suggested-properties
+      - suggested-protocol
+      - table-id
+      - table-type
+    DeltaStorageCredential:
+      type: object
+      properties:
+        config:
+          type: object
+          additionalProperties:
+            type: string
+        expiration-time-ms:
+          type: integer
+          format: int64
+        operation:
+          type: string
+        prefix:
+          type: string
+      required:
+      - config
+      - expiration-time-ms
+      - operation
+      - prefix
+    DeltaStructField:
+      type: object
+      properties:
+        metadata: {}
+        name:
+          type: string
+        nullable:
+          type: boolean
+        type: {}
+      required:
+      - name
+      - type
+    DeltaStructType:
+      type: object
+      properties:
+        fields:
+          type: array
+          items:
+            $ref: "#/components/schemas/DeltaStructField"
+        type:
+          type: string
+      required:
+      - fields
+    DeltaTableMetadata:
+      type: object
+      properties:
+        columns:
+          $ref: "#/components/schemas/DeltaStructType"
+        created-time:
+          type: integer
+          format: int64
+        etag:
+          type: string
+        last-commit-timestamp-ms:
+          type: integer
+          format: int64
+        last-commit-version:
+          type: integer
+          format: int64
+        location:
+          type: string
+        partition-columns:
+          type: array
+          items:
+            type: string
+        properties:
+          type: object
+          additionalProperties:
+            type: string
+        table-type:
+          type: string
+        table-uuid:
+          type: string
+        updated-time:
+          type: integer
+          format: int64
+      required:
+      - columns
+      - created-time
+      - etag
+      - location
+      - partition-columns
+      - properties
+      - table-type
+      - table-uuid
+      - updated-time
+    DeltaTableRequirement:
+      type: object
+      properties:
+        etag:
+          type: string
+        type:
+          type: string
+        uuid:
+          type: string
+      required:
+      - type
+    DeltaTableUpdate:
+      type: object
+      properties:
+        action:
+          type: string
+        columns:
+          $ref: "#/components/schemas/DeltaStructType"
+        comment:
+          type: string
+        commit:
+          $ref: "#/components/schemas/DeltaStagedCommit"
+        domains:
+          type: array
+          items:
+            type: string
+        last-commit-timestamp-ms:
+          type: integer
+          format: int64
+        last-commit-version:
+          type: integer
+          format: int64
+        latest-published-version:
+          type: integer
+          format: int64
+        partition-columns:
+          type: array
+          items:
+            type: string
+        protocol:
+          $ref: "#/components/schemas/DeltaProtocol"
+        removals:
+          type: array
+          items:
+            type: string
+        uniform:
+          $ref: "#/components/schemas/DeltaUniformMetadata"
+        updates: {}
+      required:
+      - action
+    DeltaUniform:
+      type: object
+      properties:
+        iceberg:
+          $ref: "#/components/schemas/DeltaUniformIceberg"
+      required:
+      - iceberg
+    DeltaUniformIceberg:
+      type: object
+      properties:
+        base_converted_delta_version:
+          type: integer
+          format: int64
+        converted_delta_timestamp:
+          type: string
+        converted_delta_version:
+          type: integer
+          format: int64
+        metadata_location:
+          type: string
+      required:
+      - converted_delta_timestamp
+      - converted_delta_version
+      - metadata_location
+    DeltaUniformIcebergMetadata:
+      type: object
+      properties:
+        base-converted-delta-version:
+          type: integer
+          format: int64
+        converted-delta-timestamp:
+          type: integer
+          format: int64
+        converted-delta-version:
+          type: integer
+          format: int64
+        metadata-location:
+          type: string
+      required:
+      - converted-delta-timestamp
+      - converted-delta-version
+      - metadata-location
+    DeltaUniformMetadata:
+      type: object
+      properties:
+        iceberg:
+          $ref: "#/components/schemas/DeltaUniformIcebergMetadata"
+      required:
+      - iceberg
+    DeltaUpdateTableRequest:
+      type: object
+      properties:
+        requirements:
+          type: array
+          items:
+            $ref: "#/components/schemas/DeltaTableRequirement"
+        updates:
+          type: array
+          items:
+            $ref: "#/components/schemas/DeltaTableUpdate"
+      required:
+      - requirements
+      - updates
+    Dependency:
+      type: object
+      properties:
+        function:
+          $ref: "#/components/schemas/FunctionDependency"
+        table:
+          $ref: "#/components/schemas/TableDependency"
+    DependencyList:
+      type: object
+      properties:
+        dependencies:
+          type: array
+          items:
+            $ref: "#/components/schemas/Dependency"
     ExternalLocationInfo:
       type: object
       properties:
@@ -1207,6 +2862,155 @@ components:
       - updated_at
       - updated_by
       - url
+    FinalizeModelVersion:
+      type: object
+      properties:
+        full_name:
+          type: string
+        version:
+          type: integer
+          format: int64
+    FunctionDependency:
+      type: object
+      properties:
+        function_full_name:
+          type: string
+      required:
+      - function_full_name
+    FunctionInfo:
+      type: object
+      properties:
+        catalog_name:
+          type: string
+        comment:
+          type: string
+        created_at:
+          type: integer
+          format: int64
+        created_by:
+          type: string
+        data_type:
+          type: string
+        external_language:
+          type: string
+        full_data_type:
+          type: string
+        full_name:
+          type: string
+        function_id:
+          type: string
+        input_params:
+          $ref: "#/components/schemas/FunctionParameterInfos"
+        is_deterministic:
+          type: boolean
+        is_null_call:
+          type: boolean
+        name:
+          type: string
+        owner:
+          type: string
+        parameter_style:
+          type: string
+        properties:
+          type: string
+        return_params:
+          $ref: "#/components/schemas/FunctionParameterInfos"
+        routine_body:
+          type: string
+        routine_definition:
+          type: string
+        routine_dependencies:
+          $ref: "#/components/schemas/DependencyList"
+        schema_name:
+          type: string
+        security_type:
+          type: string
+        specific_name:
+          type: string
+        sql_data_access:
+          type: string
+        updated_at:
+          type: integer
+          format: int64
+        updated_by:
+          type: string
+      required:
+      - catalog_name
+      - created_at
+      - created_by
+      - data_type
+      - full_data_type
+      - full_name
+      - function_id
+      - name
+      - routine_body
+      - routine_definition
+      - schema_name
+      - updated_at
+      - updated_by
+    FunctionParameterInfo:
+      type: object
+      properties:
+        comment:
+          type: string
+        name:
+          type: string
+        parameter_default:
+          type: string
+        parameter_mode:
+          type: string
+        parameter_type:
+          type: string
+        position:
+          type: integer
+          format: int32
+        type_interval_type:
+          type: string
+        type_json:
+          type: string
+        type_name:
+          type: string
+        type_precision:
+          type: integer
+          format: int32
+        type_scale:
+          type: integer
+          format: int32
+        type_text:
+          type: string
+      required:
+      - name
+      - position
+      - type_json
+      - type_name
+      - type_text
+    FunctionParameterInfos:
+      type: object
+      properties:
+        parameters:
+          type: array
+          items:
+            $ref: "#/components/schemas/FunctionParameterInfo"
+    GenerateTemporaryModelVersionCredential:
+      type: object
+      properties:
+        catalog_name:
+          type: string
+        model_name:
+          type: string
+        operation:
+          type: string
+        schema_name:
+          type: string
+        version:
+          type: integer
+          format: int64
+      required:
+      - catalog_name
+      - model_name
+      - operation
+      - schema_name
+      - version
     GenerateTemporaryPathCredential:
       type: object
       properties:
@@ -1227,6 +3031,16 @@ components:
       required:
       - operation
       - table_id
+    GenerateTemporaryVolumeCredential:
+      type: object
+      properties:
+        operation:
+          type: string
+        volume_id:
+          type: string
+      required:
+      - operation
+      - volume_id
     GrantRecord:
       type: object
       properties:
@@ -1292,6 +3106,17 @@ components:
           type: string
       required:
       - external_locations
+    ListFunctionsResponse:
+      type: object
+      properties:
+        functions:
+          type: array
+          items:
+            $ref: "#/components/schemas/FunctionInfo"
+        next_page_token:
+          type: string
+      required:
+      - functions
     ListGrantsResponse:
       type: object
       properties:
@@ -1303,6 +3128,28 @@ components:
           type: string
       required:
       - grants
+    ListModelVersionsResponse:
+      type: object
+      properties:
+        model_versions:
+          type: array
+          items:
+            $ref: "#/components/schemas/ModelVersionInfo"
+        next_page_token:
+          type: string
+      required:
+      - model_versions
+    ListRegisteredModelsResponse:
+      type: object
+      properties:
+        next_page_token:
+          type: string
+        registered_models:
+          type: array
+          items:
+            $ref: "#/components/schemas/RegisteredModelInfo"
+      required:
+      - registered_models
     ListSchemasResponse:
       type: object
       properties:
@@ -1314,6 +3161,17 @@ components:
             $ref: "#/components/schemas/SchemaInfo"
       required:
       - schemas
+    ListTableSummariesResponse:
+      type: object
+      properties:
+        next_page_token:
+          type: string
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableSummary"
+      required:
+      - tables
     ListTablesResponse:
       type: object
       properties:
@@ -1325,6 +3183,17 @@ components:
             $ref: "#/components/schemas/TableInfo"
       required:
       - tables
+    ListVolumesResponseContent:
+      type: object
+      properties:
+        next_page_token:
+          type: string
+        volumes:
+          type: array
+          items:
+            $ref: "#/components/schemas/VolumeInfo"
+      required:
+      - volumes
     Meta:
       type: object
       properties:
@@ -1341,6 +3210,72 @@ components:
           type: string
       required:
       - metastore_id
+    ModelVersionInfo:
+      type: object
+      properties:
+        catalog_name:
+          type: string
+        comment:
+          type: string
+        created_at:
+          type: integer
+          format: int64
+        created_by:
+          type: string
+        id:
+          type: string
+        model_name:
+          type: string
+        run_id:
+          type: string
+        schema_name:
+          type: string
+        source:
+          type: string
+        status:
+          type: string
+        storage_location:
+          type: string
+        updated_at:
+          type: integer
+          format: int64
+        updated_by:
+          type: string
+        version:
+          type: integer
+          format: int64
+      required:
+      - catalog_name
+      - created_at
+      - created_by
+      - id
+      - model_name
+      - schema_name
+      - source
+      - status
+      - storage_location
+      - updated_at
+      - updated_by
+      - version
+    PatchOperation:
+      type: object
+      properties:
+        op:
+          type: string
+        path:
+          type: string
+        value: {}
+      required:
+      - op
+    PatchRequest:
+      type: object
+      properties:
+        Operations:
+          type: array
+          items:
+            $ref: "#/components/schemas/PatchOperation"
+      required:
+      - Operations
     PermissionsChange:
       type: object
       properties:
@@ -1369,6 +3304,13 @@ components:
             $ref: "#/components/schemas/PrivilegeAssignment"
       required:
       - privilege_assignments
+    PersonName:
+      type: object
+      properties:
+        familyName:
+          type: string
+        givenName:
+          type: string
     PrivilegeAssignment:
       type: object
       properties:
@@ -1381,6 +3323,46 @@ components:
       required:
       - principal
       - privileges
+    RegisteredModelInfo:
+      type: object
+      properties:
+        catalog_name:
+          type: string
+        comment:
+          type: string
+        created_at:
+          type: integer
+          format: int64
+        created_by:
+          type: string
+        full_name:
+          type: string
+        id:
+          type: string
+        name:
+          type: string
+        owner:
+          type: string
+        schema_name:
+          type: string
+        storage_location:
+          type: string
+        updated_at:
+          type: integer
+          format: int64
+        updated_by:
+          type: string
+      required:
+      - catalog_name
+      - created_at
+      - created_by
+      - full_name
+      - id
+      - name
+      - schema_name
+      - storage_location
+      - updated_at
+      - updated_by
     SchemaInfo:
       type: object
       properties:
@@ -1443,6 +3425,20 @@ components:
       - name
       - schema_name
       - staging_location
+    TableDependency:
+      type: object
+      properties:
+        table_full_name:
+          type: string
+      required:
+      - table_full_name
+    TableExistsResponse:
+      type: object
+      properties:
+        table_exists:
+          type: boolean
+      required:
+      - table_exists
     TableInfo:
       type: object
       properties:
@@ -1484,21 +3480,30 @@ components:
           type: string
         view_definition:
           type: string
-        view_dependencies: {}
+        view_dependencies:
+          $ref: "#/components/schemas/DependencyList"
       required:
       - catalog_name
       - columns
       - created_at
       - created_by
-      - data_source_format
       - name
       - properties
       - schema_name
-      - storage_location
       - table_id
       - table_type
       - updated_at
       - updated_by
+    TableSummary:
+      type: object
+      properties:
+        full_name:
+          type: string
+        table_type:
+          type: string
+      required:
+      - full_name
+      - table_type
     TemporaryCredentials:
       type: object
       properties:
@@ -1512,6 +3517,36 @@ components:
       required:
       - expiration_time
       - url
+    TokenRequest:
+      type: object
+      properties:
+        actor_token:
+          type: string
+        grant_type:
+          type: string
+        requested_token_type:
+          type: string
+        subject_token:
+          type: string
+        subject_token_type:
+          type: string
+    TokenResponse:
+      type: object
+      properties:
+        access_token:
+          type: string
+        expires_in:
+          type: integer
+          format: int64
+        issued_token_type:
+          type: string
+        token_type:
+          type: string
+      required:
+      - access_token
+      - expires_in
+      - issued_token_type
+      - token_type
     UpdateContainer:
       type: object
       properties:
@@ -1549,6 +3584,20 @@ components:
           type: string
         url:
           type: string
+    UpdateModelVersion:
+      type: object
+      properties:
+        comment:
+          type: string
+    UpdateObject:
+      type: object
+      properties:
+        comment:
+          type: string
+        new_name:
+          type: string
+        owner:
+          type: string
     UpdatePermissions:
       type: object
       properties:
@@ -1561,10 +3610,16 @@ components:
     UpdateTable:
       type: object
       properties:
+        comment:
+          type: string
+        new_name:
+          type: string
         owner:
           type: string
-      required:
-      - owner
+        properties:
+          type: object
+          additionalProperties:
+            type: string
     UserResource:
       type: object
       properties:
@@ -1582,6 +3637,8 @@ components:
           type: string
         meta:
           $ref: "#/components/schemas/Meta"
+        name:
+          $ref: "#/components/schemas/PersonName"
         photos:
           type: array
           items:
@@ -1621,6 +3678,49 @@ components:
       - schemas
       - startIndex
       - totalResults
+    VolumeInfo:
+      type: object
+      properties:
+        catalog_name:
+          type: string
+        comment:
+          type: string
+        created_at:
+          type: integer
+          format: int64
+        created_by:
+          type: string
+        full_name:
+          type: string
+        name:
+          type: string
+        owner:
+          type: string
+        schema_name:
+          type: string
+        storage_location:
+          type: string
+        updated_at:
+          type: integer
+          format: int64
+        updated_by:
+          type: string
+        volume_id:
+          type: string
+        volume_type:
+          type: string
+      required:
+      - catalog_name
+      - created_at
+      - created_by
+      - full_name
+      - name
+      - schema_name
+      - storage_location
+      - updated_at
+      - updated_by
+      - volume_id
+      - volume_type
   securitySchemes:
     bearer:
       scheme: bearer

@@ -44,6 +44,11 @@
       <version>${springdoc.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.unboundid.product.scim2</groupId>
+      <artifactId>scim2-sdk-common</artifactId>
+      <version>${scim.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
     </dependency>

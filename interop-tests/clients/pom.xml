@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>clients</artifactId>
-  <description>The Unity Catalog Java client, DuckDB and kill -9 against the built jar</description>
+  <description>The Unity Catalog Java client, DuckDB, Python and kill -9 against the built jar</description>
 
   <dependencies>
     <dependency>
@@ -44,9 +44,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
-        </configuration>
       </plugin>
     </plugins>
   </build>

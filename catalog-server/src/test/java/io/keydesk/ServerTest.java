@@ -10,6 +10,7 @@ import io.keydesk.rig.Scratch;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -109,5 +110,17 @@ public abstract class ServerTest {
             }
         }
         assertion.run();
+    }
+
+    /** One field of every item of a list, following its page tokens. */
+    protected static List<String> pages(Api caller, String path, String list, String field) {
+        List<String> all = new ArrayList<>();
+        String token = "";
+        do {
+            Reply page = caller.get(path + "&page_token=" + token);
+            all.addAll(page.each(list, field));
+            token = page.json().path("next_page_token").asString("");
+        } while (!token.isEmpty());
+        return all;
     }
 }

@@ -122,8 +122,18 @@ public class Gate {
 
     /** Audits a refusal, and returns the failure to throw. */
     public Failure refuse(Caller caller, Operation operation, AuditEvent.@Nullable Subject subject, String why) {
+        return refuse(caller, operation, subject, why, false);
+    }
+
+    private Failure refuse(
+            Caller caller, Operation operation, AuditEvent.@Nullable Subject subject, String why, boolean probe) {
         audit.note(caller.event(
-                Instant.now(), operation, subject, AuditEvent.Outcome.DENIED, null, Map.of("reason", why)));
+                Instant.now(),
+                operation,
+                subject,
+                AuditEvent.Outcome.DENIED,
+                null,
+                probe ? Map.of("reason", why, "probe", true) : Map.of("reason", why)));
         return new Failure(ErrorCode.PERMISSION_DENIED, why);
     }
 
@@ -134,11 +144,15 @@ public class Gate {
         if (decision instanceof Decision.Allowed allowed) {
             return new Authorized(caller, operation, chain, holdings, allowed.until());
         }
+        // Spark and deltalake ask for a write key first, even to read. That refusal is routine for a reader.
+        boolean probe = operation == Operation.VEND_READ_WRITE
+                && Policy.need(Operation.VEND_READ, target.kind()).judge(holdings) instanceof Decision.Allowed;
         throw refuse(
                 caller,
                 operation,
                 new AuditEvent.Subject(target.id(), Authorized.addressOf(chain)),
-                explain(caller, (Decision.Denied) decision, phrase));
+                explain(caller, (Decision.Denied) decision, phrase),
+                probe);
     }
 
     private static String explain(Caller caller, Decision.Denied denied, IntFunction<String> phrase) {

@@ -16,9 +16,23 @@ public enum Operation {
     CREATE_SCHEMA,
     CREATE_TABLE,
     CREATE_STAGING_TABLE,
+    CREATE_VOLUME,
+    CREATE_FUNCTION,
+    CREATE_MODEL,
     CREATE_CREDENTIAL,
     CREATE_EXTERNAL_LOCATION,
 
+    // The target of these is the model.
+    CREATE_MODEL_VERSION,
+    UPDATE_MODEL_VERSION,
+    FINALIZE_MODEL_VERSION,
+    DROP_MODEL_VERSION,
+
+    RENAME_TABLE,
+    COMMIT,
+    READ_COMMITS,
+    /** Reads a table's columns from its log. */
+    REFRESH,
     /** Turns a staging table into a table. */
     FINISH_STAGING,
     /** Puts a credential behind an external location. */
@@ -26,6 +40,7 @@ public enum Operation {
 
     // For a path, the target is the table or external location that holds it, or else the metastore.
     PLACE_TABLE,
+    PLACE_VOLUME,
     PLACE_STORAGE_ROOT,
     VEND_READ,
     VEND_READ_WRITE,
@@ -33,6 +48,9 @@ public enum Operation {
 
     READ_USERS,
     CREATE_USER,
+    UPDATE_USER,
     DELETE_USER,
-    RESET_IDENTITY
+    RESET_IDENTITY,
+    ISSUE_TOKEN,
+    REVOKE_TOKEN
 }

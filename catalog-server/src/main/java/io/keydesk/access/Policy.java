@@ -5,23 +5,30 @@ import static io.keydesk.domain.Privilege.CREATE_CATALOG;
 import static io.keydesk.domain.Privilege.CREATE_EXTERNAL_LOCATION;
 import static io.keydesk.domain.Privilege.CREATE_EXTERNAL_TABLE;
 import static io.keydesk.domain.Privilege.CREATE_EXTERNAL_VOLUME;
+import static io.keydesk.domain.Privilege.CREATE_FUNCTION;
 import static io.keydesk.domain.Privilege.CREATE_MANAGED_STORAGE;
+import static io.keydesk.domain.Privilege.CREATE_MODEL;
 import static io.keydesk.domain.Privilege.CREATE_SCHEMA;
 import static io.keydesk.domain.Privilege.CREATE_STORAGE_CREDENTIAL;
 import static io.keydesk.domain.Privilege.CREATE_TABLE;
+import static io.keydesk.domain.Privilege.CREATE_VOLUME;
+import static io.keydesk.domain.Privilege.EXECUTE;
 import static io.keydesk.domain.Privilege.MANAGE;
 import static io.keydesk.domain.Privilege.MODIFY;
 import static io.keydesk.domain.Privilege.OWNER;
 import static io.keydesk.domain.Privilege.READ_AUDIT;
 import static io.keydesk.domain.Privilege.READ_FILES;
+import static io.keydesk.domain.Privilege.READ_VOLUME;
 import static io.keydesk.domain.Privilege.SELECT;
 import static io.keydesk.domain.Privilege.USE_CATALOG;
 import static io.keydesk.domain.Privilege.USE_SCHEMA;
 import static io.keydesk.domain.Privilege.WRITE_FILES;
+import static io.keydesk.domain.Privilege.WRITE_VOLUME;
 
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.Privilege;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** Who may do what: the only place that says so. docs/privileges.md restates it. An owner holds every privilege on its own object. */
@@ -40,15 +47,26 @@ final class Policy {
     static Need need(Operation operation, Kind target) {
         int self = target.levels().size();
         return switch (operation) {
-            case LOOK_UP -> ANYONE;
+            case LOOK_UP, ISSUE_TOKEN, REVOKE_TOKEN -> ANYONE;
             case GET -> sees(target);
-            case UPDATE ->
+            case UPDATE, REFRESH, CREATE_MODEL_VERSION, UPDATE_MODEL_VERSION, FINALIZE_MODEL_VERSION ->
                 switch (target) {
-                    case CATALOG, TABLE, STAGING_TABLE -> controls(target);
+                    case CATALOG, STAGING_TABLE -> controls(target);
                     case SCHEMA -> any(ADMIN, holds(OWNER, self), controls(target));
+                    case TABLE -> any(controls(target), need(Operation.COMMIT, target));
+                    case VOLUME, FUNCTION, REGISTERED_MODEL -> all(USES_SCHEMA, holds(MANAGE, self));
                     case METASTORE, CREDENTIAL, EXTERNAL_LOCATION -> any(ADMIN, controls(target));
                 };
-            case DROP -> self > SCHEMA ? controls(target) : any(ADMIN, controls(target));
+            case DROP, DROP_MODEL_VERSION ->
+                switch (target) {
+                    case TABLE, STAGING_TABLE, VOLUME -> controls(target);
+                    case FUNCTION -> any(ADMIN, need(Operation.UPDATE, target));
+                    case METASTORE, CATALOG, SCHEMA, REGISTERED_MODEL, CREDENTIAL, EXTERNAL_LOCATION ->
+                        any(ADMIN, controls(target));
+                };
+            case RENAME_TABLE -> all(need(Operation.CREATE_TABLE, Kind.SCHEMA), controls(target));
+            case COMMIT -> all(USES_SCHEMA, holds(MODIFY, self));
+            case READ_COMMITS -> all(USES_SCHEMA, holds(SELECT, self));
             case CHANGE_OWNER, CHANGE_GRANTS -> any(ADMIN, controls(target));
             case READ_GRANTS ->
                 new Need.Any(IntStream.rangeClosed(METASTORE, self)
@@ -57,20 +75,20 @@ final class Policy {
             case CREATE_CATALOG -> holds(CREATE_CATALOG, METASTORE);
             case CREATE_SCHEMA -> all(USES_CATALOG, holds(CREATE_SCHEMA, CATALOG));
             case CREATE_TABLE, CREATE_STAGING_TABLE -> all(USES_SCHEMA, holds(CREATE_TABLE, SCHEMA));
+            case CREATE_VOLUME -> all(USES_SCHEMA, holds(CREATE_VOLUME, SCHEMA));
+            case CREATE_FUNCTION -> all(USES_SCHEMA, holds(CREATE_FUNCTION, SCHEMA));
+            case CREATE_MODEL -> all(USES_SCHEMA, any(holds(CREATE_FUNCTION, SCHEMA), holds(CREATE_MODEL, SCHEMA)));
             case CREATE_CREDENTIAL -> holds(CREATE_STORAGE_CREDENTIAL, METASTORE);
             case CREATE_EXTERNAL_LOCATION -> holds(CREATE_EXTERNAL_LOCATION, METASTORE);
             case FINISH_STAGING -> all(USES_SCHEMA, holds(CREATE_TABLE, SCHEMA), holds(OWNER, self));
             case USE_CREDENTIAL -> any(ADMIN, holds(CREATE_EXTERNAL_LOCATION, self));
             case PLACE_TABLE -> target == Kind.METASTORE ? ADMIN : holds(CREATE_EXTERNAL_TABLE, self);
+            case PLACE_VOLUME -> target == Kind.METASTORE ? ADMIN : holds(CREATE_EXTERNAL_VOLUME, self);
             case PLACE_STORAGE_ROOT -> target == Kind.METASTORE ? ADMIN : holds(CREATE_MANAGED_STORAGE, self);
-            case VEND_READ -> opens(target, holds(SELECT, self), holds(READ_FILES, self));
-            case VEND_READ_WRITE ->
-                opens(
-                        target,
-                        all(holds(SELECT, self), holds(MODIFY, self)),
-                        all(holds(READ_FILES, self), holds(WRITE_FILES, self)));
+            case VEND_READ -> opens(target, false);
+            case VEND_READ_WRITE -> opens(target, true);
             case VEND_CREATE_TABLE -> target == Kind.METASTORE ? ADMIN : any(ADMIN, holds(CREATE_EXTERNAL_TABLE, self));
-            case READ_USERS, CREATE_USER, DELETE_USER, RESET_IDENTITY -> ADMIN;
+            case READ_USERS, CREATE_USER, UPDATE_USER, DELETE_USER, RESET_IDENTITY -> ADMIN;
         };
     }
 
@@ -83,6 +101,8 @@ final class Policy {
             case SCHEMA -> any(browses, USES_SCHEMA);
             case TABLE -> any(browses, all(USES_SCHEMA, any(holds(MODIFY, self), holds(SELECT, self))));
             case STAGING_TABLE -> need(Operation.FINISH_STAGING, target);
+            case VOLUME -> any(browses, all(USES_SCHEMA, any(holds(WRITE_VOLUME, self), holds(READ_VOLUME, self))));
+            case FUNCTION, REGISTERED_MODEL -> any(browses, all(USES_SCHEMA, holds(EXECUTE, self)));
             case CREDENTIAL -> any(ADMIN, controls(target), holds(CREATE_EXTERNAL_LOCATION, self));
             case EXTERNAL_LOCATION ->
                 any(
@@ -102,19 +122,25 @@ final class Policy {
             case METASTORE -> ADMIN;
             case CATALOG, CREDENTIAL, EXTERNAL_LOCATION -> manages;
             case SCHEMA -> any(holds(OWNER, CATALOG), all(USES_CATALOG, manages));
-            case TABLE, STAGING_TABLE ->
+            case TABLE, STAGING_TABLE, VOLUME, FUNCTION, REGISTERED_MODEL ->
                 any(holds(OWNER, CATALOG), all(USES_CATALOG, holds(OWNER, SCHEMA)), all(USES_SCHEMA, manages));
         };
     }
 
-    /** Being an admin opens paths that no table holds, and never a table. */
-    private static Need opens(Kind target, Need onTable, Need onLocation) {
+    /** Being an admin opens paths that no object holds, and never an object. A key that writes can read too, so it needs both. */
+    private static Need opens(Kind target, boolean write) {
+        int self = target.levels().size();
+        BiFunction<Privilege, Privilege, Need> access =
+                (reads, writes) -> write ? all(holds(reads, self), holds(writes, self)) : holds(reads, self);
         return switch (target) {
-            case TABLE -> all(USES_SCHEMA, onTable);
+            case TABLE -> all(USES_SCHEMA, access.apply(SELECT, MODIFY));
             case STAGING_TABLE -> need(Operation.FINISH_STAGING, target);
-            case EXTERNAL_LOCATION -> any(ADMIN, onLocation);
+            case VOLUME -> all(USES_SCHEMA, access.apply(READ_VOLUME, WRITE_VOLUME));
+            case REGISTERED_MODEL -> all(USES_SCHEMA, access.apply(EXECUTE, MANAGE));
+            case EXTERNAL_LOCATION -> any(ADMIN, access.apply(READ_FILES, WRITE_FILES));
             case METASTORE -> ADMIN;
-            case CATALOG, SCHEMA, CREDENTIAL -> throw new IllegalArgumentException("A " + target + " has no keys");
+            case CATALOG, SCHEMA, FUNCTION, CREDENTIAL ->
+                throw new IllegalArgumentException("A " + target + " has no keys");
         };
     }
 

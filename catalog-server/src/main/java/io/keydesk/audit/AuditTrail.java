@@ -2,6 +2,7 @@ package io.keydesk.audit;
 
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
+import io.keydesk.domain.Threads;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
@@ -111,11 +112,6 @@ public class AuditTrail implements AutoCloseable {
 
     @Override
     public void close() {
-        writer.shutdown();
-        try {
-            writer.awaitTermination(COMMIT_SECONDS, TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.finish(writer);
     }
 }

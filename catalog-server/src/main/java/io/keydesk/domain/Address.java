@@ -43,6 +43,10 @@ public record Address(Kind kind, List<Name> parts) {
         return parts.get(parts.size() - 1);
     }
 
+    public String part(int level) {
+        return parts.get(level).toString();
+    }
+
     /** The ancestor this many levels below the metastore. */
     public Address upTo(int depth) {
         return depth == 0 ? METASTORE : new Address(kind.levels().get(depth - 1), parts.subList(0, depth));

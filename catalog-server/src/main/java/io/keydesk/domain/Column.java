@@ -14,4 +14,19 @@ public record Column(
         int position,
         @Nullable String comment,
         boolean nullable,
-        @Nullable Integer partitionIndex) {}
+        @Nullable Integer partitionIndex) {
+    public Column with(@Nullable String newComment, @Nullable Integer newPartitionIndex) {
+        return new Column(
+                name,
+                typeText,
+                typeJson,
+                type,
+                precision,
+                scale,
+                intervalType,
+                position,
+                newComment,
+                nullable,
+                newPartitionIndex);
+    }
+}

@@ -15,18 +15,35 @@ public sealed interface Details {
             Map<String, String> properties,
             @Nullable StoragePath storageRoot) implements Details {}
 
-    /** A table or a staging table. What a commit can change is in {@link TableState}. */
-    record Table(TableType type, DataFormat format, StoragePath location) implements Details {}
+    /** A table, a staging table or a view, which has no format and no location. What a commit can change is in {@link TableState}. */
+    record Table(
+            TableType type,
+            @Nullable DataFormat format,
+            @Nullable StoragePath location) implements Details {}
+
+    record Volume(@Nullable String comment, boolean managed, StoragePath location) implements Details {}
+
+    record Function(@Nullable String comment, Routine routine) implements Details {}
+
+    record Model(@Nullable String comment, StoragePath location) implements Details {}
 
     record Credential(@Nullable String comment, RoleArn role, String externalId) implements Details {}
 
     record ExternalLocation(@Nullable String comment, StoragePath url, UUID credentialId) implements Details {}
+
+    /** The folder of the object's own files. */
+    default @Nullable StoragePath location() {
+        return null;
+    }
 
     static Class<? extends Details> typeFor(Kind kind) {
         return switch (kind) {
             case METASTORE -> Metastore.class;
             case CATALOG, SCHEMA -> Container.class;
             case TABLE, STAGING_TABLE -> Table.class;
+            case VOLUME -> Volume.class;
+            case FUNCTION -> Function.class;
+            case REGISTERED_MODEL -> Model.class;
             case CREDENTIAL -> Credential.class;
             case EXTERNAL_LOCATION -> ExternalLocation.class;
         };

@@ -4,6 +4,8 @@ package io.keydesk.domain;
 public enum ErrorCode {
     INVALID_ARGUMENT(400),
     FAILED_PRECONDITION(400),
+    UNSUPPORTED_TABLE_FORMAT(400),
+    RESOURCE_ALREADY_EXISTS(400),
     CATALOG_ALREADY_EXISTS(400),
     SCHEMA_ALREADY_EXISTS(400),
     TABLE_ALREADY_EXISTS(400),
@@ -18,8 +20,12 @@ public enum ErrorCode {
     METHOD_NOT_ALLOWED(405),
     NOT_ACCEPTABLE(406),
     ALREADY_EXISTS(409),
+    ABORTED(409),
+    COMMIT_VERSION_CONFLICT(409),
+    UPDATE_REQUIREMENT_CONFLICT(409),
     REQUEST_TOO_LARGE(413),
     UNSUPPORTED_MEDIA_TYPE(415),
+    RESOURCE_EXHAUSTED(429),
     INTERNAL(500),
     COMMIT_STATE_UNKNOWN(500),
     UNAVAILABLE(503);
@@ -32,5 +38,10 @@ public enum ErrorCode {
 
     public int status() {
         return status;
+    }
+
+    /** Unity Catalog answers most of these with 400. Its younger protocols answer all with 409. */
+    public boolean isNameClash() {
+        return name().endsWith("ALREADY_EXISTS");
     }
 }

@@ -12,6 +12,9 @@ public enum Kind {
     TABLE,
     /** A folder reserved for a managed table that does not exist yet. It has an id, and holds no name. */
     STAGING_TABLE,
+    VOLUME,
+    FUNCTION,
+    REGISTERED_MODEL,
     EXTERNAL_LOCATION,
     CREDENTIAL;
 
@@ -30,7 +33,7 @@ public enum Kind {
             case METASTORE -> List.of();
             case CATALOG, EXTERNAL_LOCATION, CREDENTIAL -> List.of(this);
             case SCHEMA -> List.of(CATALOG, this);
-            case TABLE, STAGING_TABLE -> List.of(CATALOG, SCHEMA, this);
+            case TABLE, STAGING_TABLE, VOLUME, FUNCTION, REGISTERED_MODEL -> List.of(CATALOG, SCHEMA, this);
         };
     }
 
@@ -44,14 +47,15 @@ public enum Kind {
             case CATALOG -> ErrorCode.CATALOG_NOT_FOUND;
             case SCHEMA -> ErrorCode.SCHEMA_NOT_FOUND;
             case TABLE, STAGING_TABLE -> ErrorCode.TABLE_NOT_FOUND;
-            case METASTORE, EXTERNAL_LOCATION, CREDENTIAL -> ErrorCode.NOT_FOUND;
+            case METASTORE, VOLUME, FUNCTION, REGISTERED_MODEL, EXTERNAL_LOCATION, CREDENTIAL -> ErrorCode.NOT_FOUND;
         };
         return new Failure(code, title() + " not found: " + name);
     }
 
     public Failure alreadyExists(String name) {
         ErrorCode code = switch (this) {
-            case METASTORE -> ErrorCode.ALREADY_EXISTS;
+            case METASTORE, REGISTERED_MODEL -> ErrorCode.ALREADY_EXISTS;
+            case VOLUME, FUNCTION -> ErrorCode.RESOURCE_ALREADY_EXISTS;
             case CATALOG -> ErrorCode.CATALOG_ALREADY_EXISTS;
             case SCHEMA -> ErrorCode.SCHEMA_ALREADY_EXISTS;
             case TABLE, STAGING_TABLE -> ErrorCode.TABLE_ALREADY_EXISTS;

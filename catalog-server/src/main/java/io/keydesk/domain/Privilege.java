@@ -56,14 +56,9 @@ public enum Privilege {
             case CREATE_CATALOG, CREATE_STORAGE_CREDENTIAL, READ_AUDIT -> kind == Kind.METASTORE;
             case CREATE_EXTERNAL_LOCATION -> kind == Kind.METASTORE || kind == Kind.CREDENTIAL;
             case USE_CATALOG, CREATE_SCHEMA -> kind == Kind.CATALOG;
-            case USE_SCHEMA,
-                    CREATE_TABLE,
-                    CREATE_FUNCTION,
-                    CREATE_VOLUME,
-                    CREATE_MODEL,
-                    EXECUTE,
-                    READ_VOLUME,
-                    WRITE_VOLUME -> container;
+            case USE_SCHEMA, CREATE_TABLE, CREATE_FUNCTION, CREATE_VOLUME, CREATE_MODEL -> container;
+            case EXECUTE -> container || kind == Kind.FUNCTION || kind == Kind.REGISTERED_MODEL;
+            case READ_VOLUME, WRITE_VOLUME -> container || kind == Kind.VOLUME;
             case SELECT, MODIFY -> container || kind == Kind.TABLE;
             case READ_FILES, WRITE_FILES, CREATE_EXTERNAL_TABLE, CREATE_EXTERNAL_VOLUME, CREATE_MANAGED_STORAGE ->
                 kind == Kind.EXTERNAL_LOCATION;

@@ -11,6 +11,15 @@ public record Securable(
         return type.cast(details);
     }
 
+    /** The folder of its own files, which a view does not have. */
+    public StoragePath folder() {
+        StoragePath folder = details.location();
+        if (folder == null) {
+            throw Failure.invalid("A view has no files, and so no keys. Ask for those of the tables that it reads.");
+        }
+        return folder;
+    }
+
     /** Where a catalog or schema with a storage root of its own keeps its managed objects. */
     public Optional<StoragePath> managedLocation() {
         return details instanceof Details.Container container && container.storageRoot() != null

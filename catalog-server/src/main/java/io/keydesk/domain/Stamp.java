@@ -3,4 +3,8 @@ package io.keydesk.domain;
 import java.time.Instant;
 
 /** Who did something, and when. */
-public record Stamp(String by, Instant at) {}
+public record Stamp(String by, Instant at) {
+    public long millis() {
+        return at.toEpochMilli();
+    }
+}

@@ -1,11 +1,77 @@
 package io.keydesk.domain;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What can change about a table without a change of governance. It is stored as JSON. */
+/**
+ * What can change about a table without a change of governance. It is stored as JSON.
+ *
+ * @param delta null unless the catalog decides the table's Delta commits
+ * @param revision null until the columns, properties or comment first change
+ */
 public record TableState(
         List<Column> columns,
         Map<String, String> properties,
-        @Nullable String comment) {}
+        @Nullable String comment,
+        @Nullable View view,
+        @Nullable DeltaLog delta,
+        @Nullable Revision revision) {
+    public record View(String definition, List<Reference> dependencies) {}
+
+    public record Revision(long number, Stamp stamp) {}
+
+    public static TableState of(
+            List<Column> columns, @Nullable Map<String, String> properties, @Nullable String comment) {
+        Text.check("comment", comment);
+        Map<String, String> kept = new LinkedHashMap<>(requireNonNullElse(properties, Map.of()));
+        // Spark posts its user's token and vended keys under these names.
+        kept.keySet().removeIf(key -> key.matches("(?is)(option\\.)?fs\\..*"));
+        return new TableState(columns, Text.properties(kept), comment, null, null, null);
+    }
+
+    /** Takes new metadata, as the next revision if it differs. */
+    public TableState revised(
+            List<Column> newColumns, Map<String, String> newProperties, @Nullable String newComment, Stamp stamp) {
+        TableState next = of(newColumns, newProperties, newComment);
+        return next.columns.equals(columns) && next.properties.equals(properties) && Objects.equals(newComment, comment)
+                ? this
+                : new TableState(
+                        next.columns,
+                        next.properties,
+                        newComment,
+                        view,
+                        delta,
+                        new Revision(revisionNumber() + 1, stamp));
+    }
+
+    public TableState withProperties(Map<String, String> newProperties) {
+        return new TableState(columns, Text.properties(newProperties), comment, view, delta, revision);
+    }
+
+    public TableState withView(View newView) {
+        return new TableState(columns, properties, comment, newView, delta, revision);
+    }
+
+    public TableState withDelta(DeltaLog log) {
+        return new TableState(columns, properties, comment, view, log, revision);
+    }
+
+    public long revisionNumber() {
+        return revision == null ? 0 : revision.number();
+    }
+
+    public List<String> partitionColumns() {
+        return columns.stream()
+                .filter(column -> requireNonNullElse(column.partitionIndex(), -1) >= 0)
+                .sorted(Comparator.comparing(column -> requireNonNull(column.partitionIndex())))
+                .map(Column::name)
+                .toList();
+    }
+}

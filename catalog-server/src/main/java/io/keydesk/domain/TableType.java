@@ -1,7 +1,15 @@
 package io.keydesk.domain;
 
-/** Who chose a table's folder: the server or the client. */
+/** What a table is. Only the first two have files: the server chose their folder, or the client did. */
 public enum TableType {
     MANAGED,
-    EXTERNAL
+    EXTERNAL,
+    VIEW,
+    METRIC_VIEW,
+    MATERIALIZED_VIEW,
+    STREAMING_TABLE;
+
+    public boolean hasFiles() {
+        return this == MANAGED || this == EXTERNAL;
+    }
 }

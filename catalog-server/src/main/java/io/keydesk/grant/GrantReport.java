@@ -12,7 +12,6 @@ import io.keydesk.domain.PageRequest;
 import io.keydesk.store.GrantHistory;
 import io.keydesk.store.PageTokens;
 import io.keydesk.store.Securables;
-import java.nio.ByteBuffer;
 import java.util.List;
 import org.springframework.stereotype.Service;
 
@@ -33,16 +32,11 @@ public class GrantReport {
 
     /** In the order in which they were granted. */
     public Page<GrantEntry> list(Caller caller, GrantFilter filter, PageRequest request) {
-        byte[] after = tokens.position(request, LIST);
+        long after = tokens.number(request, LIST);
         Securables.HeldBy viewer = gate.require(caller, Operation.LOOK_UP, Address.METASTORE)
                 .filterFor(Operation.READ_GRANTS, Kind.CATALOG)
                 .orElse(null);
-        List<GrantEntry> rows = history.find(
-                filter, viewer, after.length == 0 ? 0 : ByteBuffer.wrap(after).getLong(), request.size() + 1);
-        return tokens.page(
-                rows,
-                request,
-                LIST,
-                row -> ByteBuffer.allocate(Long.BYTES).putLong(row.id()).array());
+        List<GrantEntry> rows = history.find(filter, viewer, after, request.size() + 1);
+        return tokens.pageByNumber(rows, request, LIST, GrantEntry::id);
     }
 }

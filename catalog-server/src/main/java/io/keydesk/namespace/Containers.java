@@ -44,7 +44,9 @@ public class Containers {
             @Nullable String storageRoot) {
         Text.check("comment", comment);
         StoragePath root = storageRoot == null ? null : StoragePath.parse(storageRoot);
-        Details details = new Details.Container(comment, Text.properties(properties), root);
+        Map<String, String> given = Text.properties(properties);
+        // Spark sends a schema's COMMENT as a property.
+        Details details = new Details.Container(comment != null ? comment : given.get("comment"), given, root);
         Operation operation = address.kind() == Kind.CATALOG ? Operation.CREATE_CATALOG : Operation.CREATE_SCHEMA;
         return governance.change(
                 () -> {

@@ -43,17 +43,23 @@ public class Directory {
     /** The children that {@link #get} would return to this caller, in name order. */
     public Page<Entry> list(Caller caller, Address parent, Kind kind, PageRequest request) {
         String list = kind + " in " + Name.fold(parent.toString());
-        byte[] after = tokens.position(request, list);
+        List<Entry> found = children(caller, parent, kind, tokens.position(request, list), request.size() + 1);
+        return tokens.page(
+                found, request, list, child -> child.securable().name().key());
+    }
+
+    List<Entry> children(Caller caller, Address parent, Kind kind, byte[] after, int limit) {
         Authorized found = gate.lookUp(caller, parent).orElse(null);
         if (found == null) {
-            return new Page<>(List.of(), null);
+            return List.of();
         }
         Securables.HeldBy filter = found.filterFor(Operation.GET, kind).orElse(null);
-        List<Securable> children = securables.children(found.target().id(), kind, filter, after, request.size() + 1);
-        Page<Securable> page =
-                tokens.page(children, request, list, child -> child.name().key());
-        Map<UUID, String> owners = owners(page.items());
-        return page.map(child -> new Entry(child, found.address().child(kind, child.name()), owners.get(child.id())));
+        List<Securable> children = securables.children(found.target().id(), kind, filter, after, limit);
+        Map<UUID, String> owners = owners(children);
+        Address address = found.address();
+        return children.stream()
+                .map(child -> new Entry(child, address.child(kind, child.name()), owners.get(child.id())))
+                .toList();
     }
 
     Entry entry(Securable securable, Address address) {

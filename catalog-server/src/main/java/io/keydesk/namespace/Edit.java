@@ -20,14 +20,13 @@ public record Edit(
     }
 
     /** The edit passes as a change of owner if that is all it does, since admins may do that to any object. */
-    Operation operation(boolean changesMore) {
+    public Operation operation(boolean changesMore) {
         return owner != null && newName == null && comment == null && !changesMore
                 ? Operation.CHANGE_OWNER
                 : Operation.UPDATE;
     }
 
-    @Nullable
-    String commentOr(@Nullable String old) {
+    public @Nullable String commentOr(@Nullable String old) {
         return comment != null ? comment : old;
     }
 }

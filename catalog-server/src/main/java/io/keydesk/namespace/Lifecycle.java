@@ -139,8 +139,8 @@ public class Lifecycle {
 
     /** The fields that decide what an object's keys reach, for the audit row. Comments and properties stay out of it. */
     private static Map<String, String> reach(Details details) {
-        if (details instanceof Details.Table table) {
-            return Map.of("url", table.location().toString());
+        if (details.location() != null) {
+            return Map.of("url", String.valueOf(details.location()));
         }
         if (details instanceof Details.ExternalLocation location) {
             return Map.of(

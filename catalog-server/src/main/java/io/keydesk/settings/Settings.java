@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Every setting under {@code keydesk}. docs/settings.md describes them. */
 public record Settings(Path dataDir, Auth auth, Storage storage, Duration vendingTtl) {
-    public record Auth(List<Issuer> issuers, List<Name> admins, boolean autoProvision) {}
+    public record Auth(List<Issuer> issuers, List<Name> admins, boolean autoProvision, Duration tokenTtl) {}
 
     /** @param principalClaim null for {@code email}, else {@code sub} */
     public record Issuer(

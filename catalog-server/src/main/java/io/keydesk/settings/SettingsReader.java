@@ -28,6 +28,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.env.Environment;
 
 /** Binds the settings one by one, so that a complaint can name the one that is wrong. */
@@ -47,13 +48,13 @@ public final class SettingsReader {
 
     private Settings settings() {
         Path dataDir = parsed("keydesk.data-dir", SettingsReader::folder).orElseGet(() -> folder("keydesk-data"));
-        Settings.Auth auth = new Settings.Auth(issuers(), admins(), flag("keydesk.auth.auto-provision"));
+        Settings.Auth auth = new Settings.Auth(
+                issuers(),
+                admins(),
+                flag("keydesk.auth.auto-provision"),
+                duration("keydesk.auth.token-ttl", "24h", "1s", "90d"));
         Settings.Storage storage = new Settings.Storage(defaultRoot(dataDir), stores());
-        Duration ttl = value("keydesk.vending.ttl", Bindable.of(Duration.class), "a duration such as 1h")
-                .orElse(Duration.ofHours(1));
-        if (ttl.compareTo(Duration.ofMinutes(15)) < 0 || ttl.compareTo(Duration.ofHours(12)) > 0) {
-            throw new BadSetting("keydesk.vending.ttl", "must be between 15m and 12h");
-        }
+        Duration ttl = duration("keydesk.vending.ttl", "1h", "15m", "12h");
         value("server.port", Bindable.of(Integer.class), "a number")
                 .filter(port -> port < 0 || port > 65_535)
                 .ifPresent(port -> {
@@ -231,6 +232,16 @@ public final class SettingsReader {
             throw new BadSetting(name, "must be " + wanted);
         }
         return url;
+    }
+
+    private Duration duration(String name, String usual, String least, String most) {
+        Duration given = value(name, Bindable.of(Duration.class), "a duration such as " + usual)
+                .orElse(DurationStyle.detectAndParse(usual));
+        if (given.compareTo(DurationStyle.detectAndParse(least)) < 0
+                || given.compareTo(DurationStyle.detectAndParse(most)) > 0) {
+            throw new BadSetting(name, "must be between " + least + " and " + most);
+        }
+        return given;
     }
 
     private boolean flag(String name) {

@@ -63,7 +63,7 @@ public class Locations {
             return Optional.of("overlaps the server's database folder");
         }
         if (claims.anyOverlaps(Claims.Purpose.DATA, path)) {
-            return Optional.of("is, encloses or lies inside the folder of a table");
+            return Optional.of("is, encloses or lies inside the folder of a table, volume or model");
         }
         if (path.overlaps(defaultManagedFolder) || claims.anyOverlaps(Claims.Purpose.MANAGED_STORAGE, path)) {
             return Optional.of(
@@ -82,27 +82,28 @@ public class Locations {
         pathKeys.add(holder.id(), path, until);
     }
 
-    public void claimExternalTable(Caller caller, UUID tableId, StoragePath path) {
+    /** Claims the folder that a client named for a table or a volume. */
+    public void claimExternal(Caller caller, UUID id, StoragePath path) {
         SessionPolicy.checkFits(path);
-        refuseIf(path.isRoot(), path, "is a whole bucket or file system; a table needs a folder in it");
+        refuseIf(path.isRoot(), path, "is a whole bucket or file system; a table or volume needs a folder in it");
         obstacle(path).or(() -> keyIsOut(path, caller.id())).ifPresent(why -> refuseIf(true, path, why));
         refuseIf(
                 claims.holderOf(Claims.Purpose.EXTERNAL_LOCATION, path).isEmpty()
                         && claims.anyWithin(Claims.Purpose.EXTERNAL_LOCATION, path),
                 path,
                 "encloses an external location");
-        claims.add(tableId, Claims.Purpose.DATA, path, false);
+        claims.add(id, Claims.Purpose.DATA, path, false);
     }
 
-    /** The folder for a new managed table, under the nearest storage root above it. */
-    public StoragePath managedTableFolder(Authorized schema, UUID tableId) {
+    /** The folder for a new managed object, under the nearest storage root above it. */
+    public StoragePath managedFolder(Authorized schema, String group, UUID id) {
         StoragePath nearest = schema.chain().stream()
                 .flatMap(level -> level.managedLocation().stream())
                 .reduce(defaultManagedFolder, (outer, inner) -> inner);
-        return nearest.resolve("tables", tableId.toString());
+        return nearest.resolve(group, id.toString());
     }
 
-    public void claimManagedTable(UUID tableId, StoragePath path) {
+    public void claimManaged(UUID id, StoragePath path) {
         SessionPolicy.checkFits(path);
         // Possible only after keydesk.storage.default-root was moved into a table.
         if (claims.anyOverlaps(Claims.Purpose.DATA, path)) {
@@ -110,7 +111,7 @@ public class Locations {
                     ErrorCode.FAILED_PRECONDITION,
                     "The storage root lies inside a table's folder. Check keydesk.storage.default-root.");
         }
-        claims.add(tableId, Claims.Purpose.DATA, path, true);
+        claims.add(id, Claims.Purpose.DATA, path, true);
     }
 
     public void claimStorageRoot(Securable container, StoragePath root) {
@@ -118,7 +119,11 @@ public class Locations {
         SessionPolicy.checkFits(container
                 .managedLocation()
                 .orElseThrow()
-                .resolve("tables", container.id().toString()));
+                .resolve(
+                        "models",
+                        container.id().toString(),
+                        "versions",
+                        container.id().toString()));
         checkOutsideOthers(root, managed);
         keyIsOut(managed, null).ifPresent(why -> refuseIf(true, root, why));
         boolean shared = managed.equals(defaultManagedFolder)
@@ -174,7 +179,7 @@ public class Locations {
         refuseIf(
                 claims.holderOf(Claims.Purpose.DATA, claimed).isPresent(),
                 given,
-                "is or lies inside the folder of a table");
+                "is or lies inside the folder of a table, volume or model");
     }
 
     private boolean touchesDatabase(StoragePath path) {

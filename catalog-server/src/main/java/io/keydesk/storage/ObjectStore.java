@@ -84,7 +84,8 @@ final class ObjectStore implements AutoCloseable {
                     key.accessKeyId(),
                     key.secretAccessKey(),
                     key.sessionToken(),
-                    until != null && until.isBefore(key.expiration()) ? until : key.expiration());
+                    until != null && until.isBefore(key.expiration()) ? until : key.expiration(),
+                    new SessionKey.Store(settings.endpoint(), settings.region(), settings.pathStyle()));
         } catch (SdkException e) {
             throw failure(e, scope);
         }

@@ -109,9 +109,9 @@ public final class S3Folder extends Folder {
             }
             throw e.statusCode() < 500 && !e.isThrottlingException()
                     ? new FileSystemException(path, null, answer)
-                    : new IOException(answer);
+                    : new StoreUnavailable(answer, e);
         } catch (SdkException e) {
-            throw new IOException("the store could not be reached in time", e);
+            throw new StoreUnavailable("the store could not be reached in time", e);
         }
     }
 }

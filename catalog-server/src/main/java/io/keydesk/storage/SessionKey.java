@@ -1,9 +1,37 @@
 package io.keydesk.storage;
 
+import java.net.URI;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** A short-lived key from STS. */
-public record SessionKey(String accessKeyId, String secretAccessKey, String sessionToken, Instant expiresAt) {
+/** A short-lived key from STS, and how to reach the store that honours it. */
+public record SessionKey(
+        String accessKeyId, String secretAccessKey, String sessionToken, Instant expiresAt, Store store) {
+    /** @param endpoint null for AWS */
+    public record Store(@Nullable URI endpoint, String region, boolean pathStyle) {}
+
+    /** The key under the property names that Delta's and Iceberg's clients share. */
+    public Map<String, String> properties() {
+        Map<String, String> properties = new TreeMap<>(Map.of(
+                "s3.access-key-id",
+                accessKeyId,
+                "s3.secret-access-key",
+                secretAccessKey,
+                "s3.session-token",
+                sessionToken,
+                "s3.region",
+                store.region(),
+                "client.region",
+                store.region(),
+                "s3.path-style-access",
+                String.valueOf(store.pathStyle())));
+        Optional.ofNullable(store.endpoint()).ifPresent(url -> properties.put("s3.endpoint", url.toString()));
+        return properties;
+    }
+
     @Override
     public String toString() {
         return accessKeyId;

@@ -4,8 +4,10 @@ import io.keydesk.domain.Failure;
 import io.keydesk.domain.StoragePath;
 import java.time.Instant;
 import java.util.List;
+import java.util.regex.Pattern;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The only place that builds a session policy. A key can do what both this and its role allow. */
@@ -24,6 +26,9 @@ final class SessionPolicy {
             "s3:AbortMultipartUpload",
             "s3:ListMultipartUploadParts");
 
+    private static final Pattern NAMED_BY_ID = Pattern.compile(
+            "(.*/)?" + StoragePath.MANAGED_FOLDER + "/(.*/)?\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
     private SessionPolicy() {}
 
     static String of(Scope scope, String partition, boolean kms) {
@@ -32,9 +37,20 @@ final class SessionPolicy {
         String inside = scope.folder().prefix() + "*";
         ObjectNode policy = JSON.createObjectNode().put("Version", "2012-10-17");
         allow(policy, scope, scope.write() ? WRITE : READ, bucket + "/" + inside);
-        allow(policy, scope, List.of("s3:ListBucket"), bucket)
+        ArrayNode listable = allow(policy, scope, List.of("s3:ListBucket"), bucket)
                 .withObject("/Condition/StringLike")
-                .put("s3:prefix", inside);
+                .putArray("s3:prefix")
+                .add(inside);
+        if (!scope.folder().isRoot()) {
+            // Hadoop asks whether the folder's own name is a file, and takes a 403 for a failure.
+            String name = inside.substring(0, inside.length() - "/*".length());
+            allow(policy, scope, READ, bucket + "/" + name);
+            // AWS answers that with 404 only to a key that may list the name, which is safe where no sibling can begin
+            // with it.
+            if (NAMED_BY_ID.matcher(name).matches()) {
+                listable.add(name);
+            }
+        }
         if (kms) {
             allow(
                             policy,

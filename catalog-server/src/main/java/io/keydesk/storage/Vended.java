@@ -6,4 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** @param key null for a local folder, which no key protects */
 public record Vended(
-        StoragePath folder, Instant expiresAt, @Nullable SessionKey key) {}
+        StoragePath folder,
+        boolean write,
+        Instant expiresAt,
+        @Nullable SessionKey key) {}

@@ -7,8 +7,10 @@ import io.keydesk.access.Governance;
 import io.keydesk.access.Operation;
 import io.keydesk.audit.AuditEvent;
 import io.keydesk.audit.AuditTrail;
-import io.keydesk.domain.Details;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
 import io.keydesk.domain.Kind;
+import io.keydesk.domain.ModelVersion;
 import io.keydesk.domain.StoragePath;
 import io.keydesk.settings.Settings;
 import io.keydesk.store.Claims;
@@ -19,12 +21,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Service;
 
 /** Hands out keys. Each one is authorized and audited, whether or not it was cached. */
 @Service
 public class Vendor {
-    private static final Set<Kind> TABLES = Set.of(Kind.TABLE, Kind.STAGING_TABLE);
+    private static final Set<Kind> WITH_FILES =
+            Set.of(Kind.TABLE, Kind.STAGING_TABLE, Kind.VOLUME, Kind.REGISTERED_MODEL);
 
     /** A grant that ends this long after a key would cannot be outlived by it, whatever STS's clock says. */
     private static final Duration CLOCK_SKEW = Duration.ofHours(1);
@@ -35,6 +39,7 @@ public class Vendor {
     private final Claims claims;
     private final ObjectStores stores;
     private final AuditTrail audit;
+    private final ApplicationEventPublisher events;
     private final Duration ttl;
 
     Vendor(
@@ -44,6 +49,7 @@ public class Vendor {
             Claims claims,
             ObjectStores stores,
             AuditTrail audit,
+            ApplicationEventPublisher events,
             Settings settings) {
         this.gate = gate;
         this.governance = governance;
@@ -51,6 +57,7 @@ public class Vendor {
         this.claims = claims;
         this.stores = stores;
         this.audit = audit;
+        this.events = events;
         this.ttl = settings.vendingTtl();
     }
 
@@ -68,18 +75,28 @@ public class Vendor {
         }
     }
 
-    public Vended forTable(Caller caller, UUID tableId, Use use) {
-        return vendTable(gate.requireById(caller, use.operation, tableId, TABLES, "table " + tableId)
-                .orElseThrow(() -> Kind.TABLE.notFound(tableId.toString())));
+    /** @param kinds what the id may stand for; the first names it in messages */
+    public Vended forId(Caller caller, UUID id, Use use, Kind... kinds) {
+        return forObject(gate.requireById(caller, use.operation, id, Set.of(kinds), kinds[0].noun() + " " + id)
+                .orElseThrow(() -> kinds[0].notFound(id.toString())));
     }
 
-    /** A path inside a table is judged as that table, and gets the table's key. */
+    public Vended forName(Caller caller, Address address, Use use) {
+        return forObject(gate.require(caller, use.operation, address));
+    }
+
+    public Vended forVersion(Authorized model, ModelVersion version) {
+        return release(model, version.folderIn(model.target()));
+    }
+
+    /** A path inside an object is judged as that object, and gets the object's key. */
     public Vended forPath(Caller caller, StoragePath path, Use use) {
         SessionPolicy.checkFits(path);
-        Optional<UUID> table = use == Use.CREATE_TABLE ? Optional.empty() : claims.holderOf(Claims.Purpose.DATA, path);
-        Optional<Authorized> asTable = table.flatMap(id -> gate.requireAt(caller, use.operation, id, TABLES, path));
-        if (asTable.isPresent()) {
-            return vendTable(asTable.get());
+        Optional<UUID> holder = use == Use.CREATE_TABLE ? Optional.empty() : claims.holderOf(Claims.Purpose.DATA, path);
+        Optional<Authorized> asObject =
+                holder.flatMap(id -> gate.requireAt(caller, use.operation, id, WITH_FILES, path));
+        if (asObject.isPresent()) {
+            return forObject(asObject.get());
         }
         Vended vended = fetch(authorizePath(caller, path, use), path);
         // Under the clock, so that no table can appear in the folder between the check and the reservation.
@@ -107,9 +124,20 @@ public class Vendor {
         return holder;
     }
 
-    private Vended vendTable(Authorized table) {
-        Vended vended = fetch(table, table.target().details(Details.Table.class).location());
-        audit.commit(event(table, vended));
+    private Vended forObject(Authorized object) {
+        if (object.target().kind() == Kind.REGISTERED_MODEL && object.operation() != Operation.VEND_READ) {
+            throw Failure.invalid(
+                    "A write key for a model opens one version that is not finalized: POST /temporary-model-version-credentials.");
+        }
+        return release(object, object.target().folder());
+    }
+
+    private Vended release(Authorized object, StoragePath folder) {
+        Vended vended = fetch(object, folder);
+        audit.commit(event(object, vended));
+        if (vended.write()) {
+            events.publishEvent(new WriteKeyVended(object.target(), vended.expiresAt()));
+        }
         return vended;
     }
 
@@ -122,12 +150,13 @@ public class Vendor {
                 .filter(latest.plus(CLOCK_SKEW)::isAfter)
                 .map(end -> end.truncatedTo(ChronoUnit.SECONDS))
                 .orElse(null);
+        boolean write = authorized.operation() != Operation.VEND_READ;
         if (folder.isLocal()) {
-            return new Vended(folder, until != null && until.isBefore(latest) ? until : latest, null);
+            return new Vended(folder, write, until != null && until.isBefore(latest) ? until : latest, null);
         }
-        Scope scope = new Scope(folder, authorized.operation() != Operation.VEND_READ, until);
+        Scope scope = new Scope(folder, write, until);
         SessionKey key = stores.key(authorized.caller().name().toString(), scope);
-        return new Vended(folder, key.expiresAt(), key);
+        return new Vended(folder, write, key.expiresAt(), key);
     }
 
     private static AuditEvent event(Authorized authorized, Vended vended) {

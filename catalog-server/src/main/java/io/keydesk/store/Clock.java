@@ -1,7 +1,5 @@
 package io.keydesk.store;
 
-import static java.util.Objects.requireNonNull;
-
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import jakarta.persistence.EntityManager;
@@ -9,12 +7,9 @@ import jakarta.persistence.LockModeType;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.springframework.stereotype.Repository;
-import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * Puts all governance changes, on every replica, in one order. Under its lock a check and the write that depends on it
@@ -27,32 +22,18 @@ public class Clock {
     // Writers queue here and not at the row, so that they do not take every connection from the readers.
     private final ReentrantLock queue = new ReentrantLock(true);
     private final EntityManager entities;
-    private final TransactionTemplate transaction;
+    private final Transactions transactions;
 
-    Clock(EntityManager entities, PlatformTransactionManager transactions) {
+    Clock(EntityManager entities, Transactions transactions) {
         this.entities = entities;
-        this.transaction = new TransactionTemplate(transactions);
+        this.transactions = transactions;
     }
 
     /** Runs one change in one transaction. It is given a time that no other change has. */
     public <R> R tick(Function<Instant, R> change) {
-        AtomicBoolean committing = new AtomicBoolean();
         takeTurn();
         try {
-            return requireNonNull(transaction.execute(status -> {
-                R result = change.apply(advance());
-                entities.flush();
-                committing.set(true);
-                return result;
-            }));
-        } catch (RuntimeException e) {
-            if (committing.get()) {
-                throw new Failure(
-                        ErrorCode.COMMIT_STATE_UNKNOWN,
-                        "The database did not confirm the change, so its state is unknown. Read the object before you try again.",
-                        e);
-            }
-            throw e;
+            return transactions.run(() -> change.apply(advance()));
         } finally {
             queue.unlock();
         }

@@ -1,5 +1,6 @@
 package io.keydesk.store;
 
+import io.keydesk.domain.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.Executors;
@@ -73,14 +74,8 @@ class H2Housekeeper implements AutoCloseable {
         }
     }
 
-    /** Never interrupts: that would close H2's file channel. */
     @Override
     public void close() {
-        thread.shutdown();
-        try {
-            thread.awaitTermination(10, TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.finish(thread);
     }
 }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import javax.crypto.Cipher;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.GCMParameterSpec;
@@ -79,6 +80,22 @@ public class PageTokens {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** The same for a list in the order of a positive number. It is 0 for the first page. */
+    public long number(PageRequest request, String list) {
+        byte[] after = position(request, list);
+        return after.length == 0 ? 0 : ByteBuffer.wrap(after).getLong();
+    }
+
+    public <T> Page<T> pageByNumber(List<T> found, PageRequest request, String list, ToLongFunction<T> numberOf) {
+        return page(
+                found,
+                request,
+                list,
+                item -> ByteBuffer.allocate(Long.BYTES)
+                        .putLong(numberOf.applyAsLong(item))
+                        .array());
     }
 
     private Cipher cipher(int mode, byte[] nonce, String list) throws GeneralSecurityException {

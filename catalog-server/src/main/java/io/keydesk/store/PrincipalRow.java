@@ -1,5 +1,8 @@
 package io.keydesk.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Principal;
 import jakarta.persistence.Entity;
@@ -18,14 +21,8 @@ class PrincipalRow {
     byte[] foldedName;
     boolean active;
 
-    @Nullable
-    String displayName;
-
-    @Nullable
-    String externalId;
-
-    @Nullable
-    String pictureUrl;
+    byte[] foldedUserName;
+    String profile;
 
     @Nullable
     String issuer;
@@ -36,6 +33,17 @@ class PrincipalRow {
     Instant createdAt;
     Instant updatedAt;
 
+    void describe(Name newName, Principal.Profile newProfile) {
+        name = newName.toString();
+        foldedName = newName.key();
+        foldedUserName = userKey(requireNonNullElse(newProfile.get(Principal.Trait.USER_NAME), name));
+        profile = StoredJson.write(newProfile);
+    }
+
+    static byte[] userKey(String userName) {
+        return Name.fold(userName).getBytes(UTF_8);
+    }
+
     Principal value() {
         Principal.Identity identity =
                 issuer == null || subject == null ? null : new Principal.Identity(issuer, subject);
@@ -43,7 +51,7 @@ class PrincipalRow {
                 id,
                 Name.ofPrincipal(name),
                 active,
-                new Principal.Profile(displayName, externalId, pictureUrl),
+                StoredJson.read(profile, Principal.Profile.class),
                 identity,
                 createdAt,
                 updatedAt);

@@ -15,4 +15,6 @@ interface PrincipalRows extends Repository<PrincipalRow, UUID> {
     List<PrincipalRow> page(int skip, int count);
 
     long count();
+
+    List<PrincipalRow> findByFoldedUserName(byte[] userName);
 }

@@ -63,12 +63,8 @@ public class Principals {
     public Principal insert(Name name, boolean active, Principal.Profile profile, Instant now) {
         PrincipalRow row = new PrincipalRow();
         row.id = UUID.randomUUID();
-        row.name = name.toString();
-        row.foldedName = name.key();
+        row.describe(name, profile);
         row.active = active;
-        row.displayName = profile.displayName();
-        row.externalId = profile.externalId();
-        row.pictureUrl = profile.pictureUrl();
         row.createdAt = now;
         row.updatedAt = now;
         entities.persist(row);
@@ -81,6 +77,16 @@ public class Principals {
             row.issuer = identity == null ? null : identity.issuer();
             row.subject = identity == null ? null : identity.subject();
         });
+    }
+
+    public List<Principal> byUserName(String userName) {
+        return rows.findByFoldedUserName(PrincipalRow.userKey(userName)).stream()
+                .map(PrincipalRow::value)
+                .toList();
+    }
+
+    public Principal describe(UUID id, Name name, Principal.Profile profile, Instant now) {
+        return edit(id, now, row -> row.describe(name, profile));
     }
 
     public Principal setActive(UUID id, boolean active, Instant now) {

@@ -1,5 +1,6 @@
 package io.keydesk.store;
 
+import io.keydesk.domain.Address;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Privilege;
@@ -48,6 +49,14 @@ public class Securables {
         return rows.findByIdInAndDroppedAtIsNull(ids).stream()
                 .map(SecurableRow::value)
                 .toList();
+    }
+
+    /** For the server's own work, which passes no gate. */
+    public Address addressOf(Securable object) {
+        UUID parentId = object.parentId();
+        return parentId == null
+                ? Address.METASTORE
+                : addressOf(entities.find(SecurableRow.class, parentId).value()).child(object.kind(), object.name());
     }
 
     /** Up to {@code limit} children in name order, from after the given {@link Name#key()}. */

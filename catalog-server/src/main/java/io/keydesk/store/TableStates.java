@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.keydesk.domain.TableState;
 import jakarta.persistence.EntityManager;
+import jakarta.persistence.LockModeType;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -36,5 +37,18 @@ public class TableStates {
         row.tableId = tableId;
         row.state = StoredJson.write(state);
         entities.persist(row);
+    }
+
+    /** Locks the row until the transaction ends. */
+    public TableState lock(UUID tableId) {
+        return StoredJson.read(
+                entities.find(TableStateRow.class, tableId, LockModeType.PESSIMISTIC_WRITE).state, TableState.class);
+    }
+
+    /** Replaces a state that this transaction has locked. */
+    public void replace(UUID tableId, TableState state) {
+        TableStateRow row = entities.find(TableStateRow.class, tableId);
+        row.version++;
+        row.state = StoredJson.write(state);
     }
 }

@@ -1,7 +1,5 @@
 package io.keydesk.table;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.keydesk.domain.Address;
 import io.keydesk.domain.DataFormat;
 import io.keydesk.domain.Failure;
@@ -9,16 +7,13 @@ import io.keydesk.domain.StoragePath;
 import io.keydesk.domain.TableState;
 import io.keydesk.domain.TableType;
 import io.keydesk.domain.Text;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A request for a table, checked as far as that needs no database. */
+/** A request for a table or a view, checked as far as that needs no database. */
 public record NewTable(
         Address address,
         TableType type,
-        DataFormat format,
+        @Nullable DataFormat format,
         @Nullable StoragePath location,
         TableState state) {
     public NewTable {
@@ -28,14 +23,18 @@ public record NewTable(
         if (type == TableType.MANAGED && format != DataFormat.DELTA) {
             throw Failure.invalid("The data_source_format of a MANAGED table must be DELTA.");
         }
-    }
-
-    public static TableState state(
-            List<ColumnDraft> columns, @Nullable Map<String, String> properties, @Nullable String comment) {
-        Text.check("comment", comment);
-        Map<String, String> kept = new LinkedHashMap<>(requireNonNullElse(properties, Map.of()));
-        // Spark posts its user's token and vended keys under these names.
-        kept.keySet().removeIf(key -> key.matches("(?is)(option\\.)?fs\\..*"));
-        return new TableState(ColumnDraft.complete(columns), Text.properties(kept), comment);
+        TableState.View view = state.view();
+        if (!type.hasFiles() && (view == null || view.definition().isBlank())) {
+            throw Failure.invalid("A " + type + " needs a view_definition.");
+        }
+        if (view != null) {
+            Text.check("view_definition", view.definition());
+            if (view.dependencies().size() > 1000) {
+                throw Failure.invalid("There are more view_dependencies than the limit of 1,000.");
+            }
+            if (type == TableType.METRIC_VIEW && view.dependencies().isEmpty()) {
+                throw Failure.invalid("A METRIC_VIEW needs at least one entry in view_dependencies.");
+            }
+        }
     }
 }

@@ -1,5 +1,8 @@
 package io.keydesk.table;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.keydesk.access.Authorized;
 import io.keydesk.access.Caller;
 import io.keydesk.access.Gate;
@@ -7,12 +10,15 @@ import io.keydesk.access.Governance;
 import io.keydesk.access.Operation;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.DataFormat;
+import io.keydesk.domain.DeltaLog;
 import io.keydesk.domain.Details;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Kind;
+import io.keydesk.domain.Reference;
 import io.keydesk.domain.Securable;
 import io.keydesk.domain.StoragePath;
+import io.keydesk.domain.TableState;
 import io.keydesk.domain.TableType;
 import io.keydesk.namespace.Entry;
 import io.keydesk.namespace.Lifecycle;
@@ -20,20 +26,23 @@ import io.keydesk.storage.Folders;
 import io.keydesk.storage.Locations;
 import io.keydesk.store.Claims;
 import io.keydesk.store.TableStates;
+import io.keydesk.table.delta.Contract;
 import io.keydesk.table.delta.FirstCommit;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Service;
 
-/** The three ways to make a table: register a folder, finish a staged one, or have the server start a Delta log. */
+/** The ways to make a table: register a folder, finish a staged one, have the server start a Delta log, or define a view. */
 @Service
 public class TableCreation {
     private static final Logger LOG = LoggerFactory.getLogger(TableCreation.class);
-    private static final String TABLE_ID_PROPERTY = "io.unitycatalog.tableId";
 
     private final Gate gate;
     private final Governance governance;
@@ -42,6 +51,7 @@ public class TableCreation {
     private final Claims claims;
     private final TableStates states;
     private final Folders folders;
+    private final TrueColumns trueColumns;
 
     TableCreation(
             Gate gate,
@@ -50,7 +60,8 @@ public class TableCreation {
             Locations locations,
             Claims claims,
             TableStates states,
-            Folders folders) {
+            Folders folders,
+            TrueColumns trueColumns) {
         this.gate = gate;
         this.governance = governance;
         this.lifecycle = lifecycle;
@@ -58,28 +69,34 @@ public class TableCreation {
         this.claims = claims;
         this.states = states;
         this.folders = folders;
+        this.trueColumns = trueColumns;
     }
 
     public TableEntry create(Caller caller, NewTable table) {
+        if (!table.type().hasFiles()) {
+            return define(caller, table);
+        }
         StoragePath location = table.location();
         if (location == null) {
             return startLog(caller, table);
         }
-        return table.type() == TableType.EXTERNAL ? register(caller, table, location) : finish(caller, table, location);
+        return table.type() == TableType.EXTERNAL
+                ? withColumns(caller, register(caller, table, location))
+                : finish(caller, table, location);
     }
 
     /** Reserves a folder. Its maker can get keys for it, and then create the table there. The name is not reserved. */
     public Entry stage(Caller caller, Address address) {
         return governance.change(caller, Operation.CREATE_STAGING_TABLE, address.parent(), change -> {
             UUID id = UUID.randomUUID();
-            StoragePath folder = locations.managedTableFolder(change.authorized(), id);
+            StoragePath folder = locations.managedFolder(change.authorized(), "tables", id);
             Entry staged = lifecycle.create(
                     change,
                     id,
                     Kind.STAGING_TABLE,
                     address.name(),
                     new Details.Table(TableType.MANAGED, DataFormat.DELTA, folder));
-            locations.claimManagedTable(id, folder);
+            locations.claimManaged(id, folder);
             return staged;
         });
     }
@@ -100,9 +117,55 @@ public class TableCreation {
                             Kind.TABLE,
                             table.address().name(),
                             new Details.Table(table.type(), table.format(), location));
-                    locations.claimExternalTable(caller, id, location);
-                    return withState(created, table);
+                    locations.claimExternal(caller, id, location);
+                    return withState(created, table.state());
                 });
+    }
+
+    /** The log is read only once the folder is the table's, and a log that cannot be read leaves the table as it was given. */
+    private TableEntry withColumns(Caller caller, TableEntry registered) {
+        if (registered.details().format() != DataFormat.DELTA
+                || !registered.state().columns().isEmpty()) {
+            return registered;
+        }
+        Entry entry = registered.entry();
+        try {
+            trueColumns.refresh(
+                    entry.securable(), entry.address(), caller.name().toString(), caller.requestId());
+            return new TableEntry(entry, states.of(entry.securable().id()));
+        } catch (RuntimeException e) {
+            LOG.info(
+                    "Table {} was registered without columns: {}",
+                    entry.securable().id(),
+                    Failure.quote(String.valueOf(e.getMessage())));
+            return registered;
+        }
+    }
+
+    /** A view opens no data, so its maker need only be able to see what it names. */
+    private TableEntry define(Caller caller, NewTable table) {
+        gate.require(caller, Operation.CREATE_TABLE, table.address().parent());
+        TableState.View view = requireNonNull(table.state().view());
+        List<Reference> dependencies = view.dependencies().stream()
+                .map(named -> new Reference(
+                        named.kind(),
+                        named.fullName(),
+                        gate.require(caller, Operation.GET, Address.parse(named.kind(), named.fullName()))
+                                .target()
+                                .id()))
+                .toList();
+        return governance.change(
+                caller,
+                Operation.CREATE_TABLE,
+                table.address().parent(),
+                change -> withState(
+                        lifecycle.create(
+                                change,
+                                UUID.randomUUID(),
+                                Kind.TABLE,
+                                table.address().name(),
+                                new Details.Table(table.type(), null, null)),
+                        table.state().withView(new TableState.View(view.definition(), dependencies))));
     }
 
     private TableEntry finish(Caller caller, NewTable table, StoragePath location) {
@@ -119,15 +182,21 @@ public class TableCreation {
                     if (!change.authorized().target().id().equals(staged.parentId())) {
                         throw Failure.invalid("The storage_location was staged in another schema.");
                     }
-                    String id = staged.id().toString();
-                    if (!id.equals(table.state().properties().getOrDefault(TABLE_ID_PROPERTY, id))) {
-                        throw Failure.invalid(
-                                "The property " + TABLE_ID_PROPERTY + " must be the staging table's id, " + id + ".");
+                    TableState state = table.state();
+                    if (state.delta() != null || Contract.isAskedFor(state.properties())) {
+                        // The Delta API, which brings the log's start with it, is held to all that staging required.
+                        Contract.check(
+                                staged.id(),
+                                state.delta() != null
+                                        ? Contract.requiredProperties(staged.id())
+                                        : Map.of(Contract.TABLE_ID, ""),
+                                state.properties());
+                        state = state.withDelta(requireNonNullElse(state.delta(), DeltaLog.NEW));
                     }
                     return withState(
                             lifecycle.finish(
                                     change, staged, Kind.TABLE, table.address().name()),
-                            table);
+                            state);
                 });
     }
 
@@ -140,23 +209,26 @@ public class TableCreation {
                         Set.of(Kind.STAGING_TABLE),
                         "the staging table at " + location))
                 .map(Authorized::target)
-                .filter(staged -> staged.details(Details.Table.class).location().equals(location))
+                .filter(staged -> staged.folder().equals(location))
                 .orElseThrow(() -> Kind.STAGING_TABLE.notFound(location.toString()));
     }
 
     /** The folder is claimed before a file is written, and the name appears only once the log is there. */
     private TableEntry startLog(Caller caller, NewTable table) {
         gate.require(caller, Operation.CREATE_TABLE, table.address().parent());
-        if (table.state().properties().containsKey(TABLE_ID_PROPERTY)) {
-            throw Failure.invalid(
-                    "The property " + TABLE_ID_PROPERTY + " belongs to a staged table: give its storage_location too.");
-        }
+
         FirstCommit first = FirstCommit.of(table.state());
-        Securable staged = stage(caller, table.address()).securable();
-        StoragePath location = staged.details(Details.Table.class).location();
+        return staged(caller, table.address(), staged -> {
+            write(first, staged, staged.folder());
+            return finish(caller, table, staged.folder());
+        });
+    }
+
+    /** Stages a table and goes on with it. If that fails, the staging table is dropped. */
+    public <R> R staged(Caller caller, Address address, Function<Securable, R> next) {
+        Securable staged = stage(caller, address).securable();
         try {
-            write(first, staged, location);
-            return finish(caller, table, location);
+            return next.apply(staged);
         } catch (Failure e) {
             abandon(caller, staged);
             throw e;
@@ -190,8 +262,8 @@ public class TableCreation {
         }
     }
 
-    private TableEntry withState(Entry created, NewTable table) {
-        states.insert(created.securable().id(), table.state());
-        return new TableEntry(created, table.state());
+    private TableEntry withState(Entry created, TableState state) {
+        states.insert(created.securable().id(), state);
+        return new TableEntry(created, state);
     }
 }

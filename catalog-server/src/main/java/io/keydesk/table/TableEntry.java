@@ -1,7 +1,20 @@
 package io.keydesk.table;
 
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Stamp;
 import io.keydesk.domain.TableState;
 import io.keydesk.namespace.Entry;
 
 /** A table with its columns and properties. */
-public record TableEntry(Entry entry, TableState state) {}
+public record TableEntry(Entry entry, TableState state) {
+    public Details.Table details() {
+        return entry.securable().details(Details.Table.class);
+    }
+
+    /** The later of its last change of governance and its last change of metadata. */
+    public Stamp updated() {
+        Stamp governed = entry.securable().updated();
+        TableState.Revision revision = state.revision();
+        return revision != null && revision.stamp().at().isAfter(governed.at()) ? revision.stamp() : governed;
+    }
+}

@@ -2,38 +2,55 @@ package io.keydesk.table;
 
 import static java.util.Objects.requireNonNull;
 
+import io.keydesk.access.Authorized;
 import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
 import io.keydesk.access.Governance;
 import io.keydesk.access.Operation;
 import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
 import io.keydesk.domain.Kind;
-import io.keydesk.domain.Name;
 import io.keydesk.domain.Page;
 import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Securable;
 import io.keydesk.domain.TableState;
+import io.keydesk.domain.Text;
 import io.keydesk.namespace.Directory;
 import io.keydesk.namespace.Edit;
 import io.keydesk.namespace.Entry;
 import io.keydesk.namespace.Lifecycle;
 import io.keydesk.store.TableStates;
+import io.keydesk.table.delta.Contract;
 import java.util.AbstractList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
-/** Reads, hands over and drops tables. */
+/** Reads, changes and drops tables and views. */
 @Service
 public class Tables {
     /** How many tables' columns a list holds in memory at once. */
     private static final int BATCH = 200;
 
+    private final Gate gate;
     private final Governance governance;
     private final Directory directory;
     private final Lifecycle lifecycle;
     private final TableStates states;
+    private final TrueColumns trueColumns;
 
-    Tables(Governance governance, Directory directory, Lifecycle lifecycle, TableStates states) {
+    Tables(
+            Gate gate,
+            Governance governance,
+            Directory directory,
+            Lifecycle lifecycle,
+            TableStates states,
+            TrueColumns trueColumns) {
+        this.gate = gate;
+        this.trueColumns = trueColumns;
         this.governance = governance;
         this.directory = directory;
         this.lifecycle = lifecycle;
@@ -50,15 +67,59 @@ public class Tables {
         return new Page<>(new Batches(page.items()), page.nextToken());
     }
 
-    public TableEntry changeOwner(Caller caller, Address address, Name owner) {
-        return governance.change(
-                caller,
-                Operation.CHANGE_OWNER,
-                address,
-                change -> withState(lifecycle.update(
-                        change,
-                        new Edit(null, null, owner),
-                        change.authorized().target().details())));
+    /** False only where a get would answer 404. */
+    public boolean exists(Caller caller, Address address) {
+        try {
+            gate.require(caller, Operation.GET, address);
+            return true;
+        } catch (Failure e) {
+            if (e.code().status() == 404) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /** A rename changes one row, and moves no file. Properties replace the earlier ones, and empty properties change nothing. */
+    public TableEntry update(Caller caller, Address address, Edit edit, @Nullable Map<String, String> properties) {
+        Map<String, String> given = Text.properties(properties);
+        Operation operation = edit.newName() != null ? Operation.RENAME_TABLE : edit.operation(!given.isEmpty());
+        return governance.change(caller, operation, address, change -> {
+            Securable table = change.authorized().target();
+            TableState old = states.lock(table.id());
+            TableState next = old.revised(
+                    old.columns(),
+                    given.isEmpty() ? old.properties() : replaced(old, given),
+                    edit.commentOr(old.comment()),
+                    change.stamp());
+            if (!next.equals(old)) {
+                states.replace(table.id(), next);
+            }
+            return new TableEntry(lifecycle.update(change, edit, table.details()), next);
+        });
+    }
+
+    /** What a catalog-managed table's log also holds changes only with a commit. */
+    private static Map<String, String> replaced(TableState old, Map<String, String> given) {
+        if (old.delta() == null) {
+            return given;
+        }
+        Map<String, String> next = new LinkedHashMap<>(old.properties());
+        next.keySet().removeIf(key -> !Contract.belongsToTheLog(key));
+        given.forEach((key, value) -> {
+            if (Contract.belongsToTheLog(key) && !value.equals(next.get(key))) {
+                throw Failure.invalid("The property " + Failure.quote(key)
+                        + " of a catalog-managed table changes only with a Delta commit.");
+            }
+            next.put(key, value);
+        });
+        return next;
+    }
+
+    public TableEntry refresh(Caller caller, Address address) {
+        Authorized table = DeltaTables.delta(gate.require(caller, Operation.REFRESH, address));
+        trueColumns.refresh(table.target(), table.address(), caller.name().toString(), caller.requestId());
+        return get(caller, address);
     }
 
     public void drop(Caller caller, Address address) {

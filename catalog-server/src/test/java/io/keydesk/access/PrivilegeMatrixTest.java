@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.keydesk.FakeSts;
 import io.keydesk.ServerTest;
 import io.keydesk.rig.Api;
+import io.keydesk.rig.DeltaTable;
 import io.keydesk.rig.Reply;
 import io.keydesk.rig.Site;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -18,13 +20,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Each operation, over HTTP, against the table in docs/privileges.md. Every listed way must work, and must stop
  * working when any one of its parts is taken away. Every near miss must be refused.
  *
- * <p>A part is {@code object:PRIVILEGE}, on the metastore (m), catalog (c), schema (s), table (t), credential (k) or
- * external location (l); or {@code admin}. {@code path} is USE CATALOG and USE SCHEMA.
+ * <p>A part is {@code object:PRIVILEGE}, on the metastore (m), catalog (c), schema (s), table (t), credential (k),
+ * external location (l), volume (v), function (f) or registered model (r); or {@code admin}. {@code path} is USE CATALOG and USE SCHEMA.
  */
 class PrivilegeMatrixTest extends ServerTest {
     private static final String CONTROLS_SCHEMA =
@@ -73,11 +76,10 @@ class PrivilegeMatrixTest extends ServerTest {
 
     private static Rule listing(
             String name, String ways, String misses, Function<World, String> path, Function<World, String> shown) {
-        return new Rule(
-                name,
-                ways,
-                misses,
-                (world, caller) -> caller.get(path.apply(world)).ok().toString().contains(shown.apply(world)));
+        return new Rule(name, ways, misses, (world, caller) -> {
+            String wanted = shown.apply(world);
+            return caller.get(path.apply(world)).ok().toString().contains(wanted);
+        });
     }
 
     static Stream<Rule> rules() {
@@ -311,6 +313,155 @@ class PrivilegeMatrixTest extends ServerTest {
                         "c:ALL_PRIVILEGES",
                         w -> Api.OWN + "/grants?privilege=MODIFY&principal=" + MAKER.name() + "&securable=" + w.table,
                         w -> w.table),
+                rule(
+                        "comment on table",
+                        "path t:MODIFY | " + CONTROLS_TABLE,
+                        "admin | path t:SELECT",
+                        (w, u) -> u.patch("/tables/" + w.table, COMMENT)),
+                rule(
+                        "move table to a new name",
+                        "path s:CREATE_TABLE t:OWNER | c:USE_CATALOG s:OWNER | path s:CREATE_TABLE t:MANAGE",
+                        "admin | c:OWNER | c:ALL_PRIVILEGES",
+                        (w, u) -> u.patch("/tables/" + w.table, json("new_name", "renamed"))),
+                rule(
+                        "load Delta table",
+                        "admin | c:BROWSE | path s:SELECT | path s:MODIFY",
+                        "path s:CREATE_TABLE",
+                        (w, u) -> u.get(w.delta().path())),
+                rule(
+                        "commit",
+                        "path s:MODIFY",
+                        "admin | c:OWNER s:OWNER | path s:SELECT c:MANAGE",
+                        (w, u) -> w.delta().update(u, DeltaTable.commit(1))),
+                rule(
+                        "commit by id",
+                        "path s:MODIFY",
+                        "admin | path s:SELECT",
+                        (w, u) -> u.post(
+                                "/delta/preview/commits",
+                                json(
+                                        "table_id",
+                                        w.delta().id(),
+                                        "table_uri",
+                                        w.delta().location(),
+                                        "latest_backfilled_version",
+                                        0))),
+                rule(
+                        "get commits",
+                        "path s:SELECT",
+                        "admin | path s:MODIFY c:BROWSE",
+                        (w, u) -> u.send(
+                                "GET",
+                                "/delta/preview/commits",
+                                json("table_id", w.delta().id(), "start_version", 0))),
+                rule(
+                        "Delta read key",
+                        READS_TABLE,
+                        NO_KEY,
+                        (w, u) -> u.get(DeltaTable.path(w.table) + "/credentials?operation=READ")),
+                rule(
+                        "Delta write key",
+                        WRITES_TABLE,
+                        NO_KEY,
+                        (w, u) -> u.get(DeltaTable.path(w.table) + "/credentials?operation=READ_WRITE")),
+                rule(
+                        "Delta key for a new table",
+                        "admin | l:CREATE_EXTERNAL_TABLE",
+                        "l:READ_FILES l:WRITE_FILES",
+                        (w, u) -> u.get("/delta/v1/temporary-path-credentials?operation=READ_WRITE&location=" + w.url
+                                + "/" + unique("new"))),
+                rule(
+                        "create volume",
+                        "path s:CREATE_VOLUME | c:USE_CATALOG s:OWNER",
+                        "admin | path s:CREATE_TABLE",
+                        (w, u) -> u.createIn("/volumes", w.schema + ".new", "volume_type", "MANAGED")),
+                rule(
+                        "create external volume",
+                        "path s:CREATE_VOLUME l:CREATE_EXTERNAL_VOLUME",
+                        "path s:CREATE_VOLUME l:CREATE_EXTERNAL_TABLE",
+                        (w, u) -> u.createIn(
+                                "/volumes",
+                                w.schema + ".new",
+                                "volume_type",
+                                "EXTERNAL",
+                                "storage_location",
+                                w.url + "/new")),
+                rule(
+                        "get volume",
+                        "admin | c:OWNER | c:BROWSE | path v:READ_VOLUME | path v:OWNER",
+                        "path s:SELECT s:EXECUTE",
+                        (w, u) -> u.get("/volumes/" + w.asset('v'))),
+                listing(
+                        "list volumes",
+                        "admin | path v:READ_VOLUME | path c:READ_VOLUME",
+                        "path s:SELECT",
+                        w -> "/volumes?schema_name=taxi&catalog_name=" + w.catalog,
+                        w -> w.asset('v')),
+                rule(
+                        "update volume",
+                        "path v:OWNER | path v:MANAGE",
+                        "admin | c:OWNER s:OWNER | c:ALL_PRIVILEGES",
+                        (w, u) -> u.patch("/volumes/" + w.asset('v'), COMMENT)),
+                rule(
+                        "drop volume",
+                        "c:OWNER | c:USE_CATALOG s:OWNER | path v:OWNER",
+                        "admin | c:ALL_PRIVILEGES",
+                        (w, u) -> u.delete("/volumes/" + w.asset('v'))),
+                rule(
+                        "volume read key",
+                        "path v:READ_VOLUME | path v:OWNER",
+                        "admin | c:OWNER s:OWNER | path v:WRITE_VOLUME v:MANAGE s:SELECT",
+                        (w, u) -> u.vendVolume(w.volumeId(), "READ_VOLUME")),
+                rule(
+                        "volume write key",
+                        "path v:READ_VOLUME v:WRITE_VOLUME | path v:OWNER",
+                        "admin | path s:SELECT s:MODIFY",
+                        (w, u) -> u.vendVolume(w.volumeId(), "WRITE_VOLUME")),
+                rule(
+                        "create function",
+                        "path s:CREATE_FUNCTION | c:USE_CATALOG s:OWNER",
+                        "admin | path s:CREATE_MODEL",
+                        (w, u) -> u.createFunction(w.schema + ".new")),
+                rule(
+                        "get function",
+                        "admin | c:OWNER | path f:EXECUTE | path f:OWNER",
+                        "path s:SELECT",
+                        (w, u) -> u.get("/functions/" + w.asset('f'))),
+                rule(
+                        "drop function",
+                        "admin | path f:OWNER",
+                        "c:ALL_PRIVILEGES",
+                        (w, u) -> u.delete("/functions/" + w.asset('f'))),
+                rule(
+                        "create model",
+                        "path s:CREATE_MODEL | path s:CREATE_FUNCTION",
+                        "admin | path s:CREATE_TABLE",
+                        (w, u) -> u.createIn("/models", w.schema + ".new")),
+                rule(
+                        "get model version",
+                        "admin | c:OWNER | path r:EXECUTE | path r:OWNER",
+                        "path s:SELECT",
+                        (w, u) -> u.get("/models/" + w.asset('r') + "/versions/1")),
+                rule(
+                        "add model version",
+                        "path r:OWNER | path r:MANAGE",
+                        "admin | c:ALL_PRIVILEGES",
+                        (w, u) -> u.addVersion(w.asset('r'))),
+                rule(
+                        "drop model",
+                        "admin | c:OWNER | path r:OWNER",
+                        "c:ALL_PRIVILEGES",
+                        (w, u) -> u.delete("/models/" + w.asset('r') + "?force=true")),
+                rule(
+                        "model read key",
+                        "path r:EXECUTE | path r:OWNER",
+                        "admin | path r:MANAGE",
+                        (w, u) -> u.vendVersion(w.asset('r'), 1, "READ_MODEL_VERSION")),
+                rule(
+                        "model write key",
+                        "path r:OWNER | path r:EXECUTE r:MANAGE",
+                        "admin | c:ALL_PRIVILEGES",
+                        (w, u) -> u.vendVersion(w.asset('r'), 1, "READ_WRITE_MODEL_VERSION")),
                 rule("list users", "admin", "m:READ_AUDIT c:OWNER", (w, u) -> u.get(Api.USERS)));
     }
 
@@ -353,6 +504,34 @@ class PrivilegeMatrixTest extends ServerTest {
         final String table = schema + ".t";
         final String tableId = id(MAKER.createTable(table, "storage_location", url + "/t"));
 
+        private final Map<Character, JsonNode> assets = new HashMap<>();
+        private DeltaTable delta;
+
+        DeltaTable delta() {
+            delta = delta != null ? delta : DeltaTable.create(MAKER, schema + ".d");
+            return delta;
+        }
+
+        /** The full name of the volume, function or model, which is made when it is first wanted. */
+        String asset(char kind) {
+            String name = schema + "." + kind;
+            assets.computeIfAbsent(kind, wanted -> switch (wanted) {
+                case 'v' ->
+                    MAKER.createIn("/volumes", name, "volume_type", "MANAGED").ok();
+                case 'f' -> MAKER.createFunction(name).ok();
+                default -> {
+                    MAKER.createIn("/models", name).ok();
+                    yield MAKER.addVersion(name).ok();
+                }
+            });
+            return name;
+        }
+
+        String volumeId() {
+            asset('v');
+            return assets.get('v').required("volume_id").asString();
+        }
+
         World() {
             MAKER.grant("table", table, MAKER, "MODIFY");
         }
@@ -361,6 +540,15 @@ class PrivilegeMatrixTest extends ServerTest {
             Api caller = parts.contains("admin") ? admin : USER;
             List<String> held =
                     parts.stream().filter(part -> !part.equals("admin")).toList();
+            // While the maker still owns the schema.
+            if (rule.name().matches(".*(Delta table|commit).*")) {
+                delta();
+            }
+            Map.of("volume", 'v', "function", 'f', "model", 'r').forEach((word, kind) -> {
+                if (rule.name().contains(word)) {
+                    asset(kind);
+                }
+            });
             held.forEach(part -> set(part, caller, true).ok());
             try {
                 return rule.allowed().test(this, caller);
@@ -374,13 +562,16 @@ class PrivilegeMatrixTest extends ServerTest {
                 case 'c' -> List.of("catalog", catalog);
                 case 's' -> List.of("schema", schema);
                 case 't' -> List.of("table", table);
+                case 'v' -> List.of("volume", asset('v'));
+                case 'f' -> List.of("function", asset('f'));
+                case 'r' -> List.of("registered_model", asset('r'));
                 case 'k' -> List.of("credential", zone);
                 case 'l' -> List.of("external_location", zone);
                 default -> List.of("metastore", "m");
             };
             return part.endsWith(":OWNER")
                     ? admin.patch(
-                            "/" + object.get(0).replace('_', '-') + "s/" + object.get(1),
+                            "/" + object.get(0).replace("registered_", "").replace('_', '-') + "s/" + object.get(1),
                             json("owner", (held ? caller : MAKER).name()))
                     : admin.change(
                             object.get(0), object.get(1), caller, held ? "add" : "remove", List.of(part.substring(2)));

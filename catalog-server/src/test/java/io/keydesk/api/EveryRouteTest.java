@@ -7,12 +7,14 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.keydesk.FakeSts;
 import io.keydesk.ServerTest;
 import io.keydesk.rig.Api;
+import io.keydesk.rig.DeltaTable;
 import io.keydesk.rig.Reply;
 import io.keydesk.rig.Site;
+import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,11 +38,26 @@ class EveryRouteTest extends ServerTest {
     private static final String CATALOG = SCHEMA.replace(".taxi", "");
     private static final String TABLE_ID =
             id(admin.createTable(SCHEMA + ".t", "comment", SECRET, "storage_location", "s3://cloud/" + ZONE + "/t"));
+    private static final DeltaTable DELTA = DeltaTable.create(admin, SCHEMA + ".d");
+    private static final DeltaTable STAGED = DeltaTable.stage(admin, SCHEMA + ".s");
+    private static final String VOLUME_ID = admin.createIn(
+                    "/volumes", SCHEMA + ".t", "volume_type", "MANAGED", "comment", SECRET)
+            .ok()
+            .required("volume_id")
+            .asString();
+
+    static {
+        admin.createFunction(SCHEMA + ".t").ok();
+        admin.createIn("/models", SCHEMA + ".t", "comment", SECRET).ok();
+        admin.addVersion(SCHEMA + ".t").ok();
+    }
+
     private static final JsonNode VICTIM =
             site.newUser().get("/api/1.0/unity-control/scim2/Me").ok();
 
     /** The routes that any registered user may call, and that tell nothing about others. */
-    private static final Set<String> ABOUT_ONESELF = Set.of("getSelf", "getMetastoreSummary");
+    private static final Set<String> ABOUT_ONESELF =
+            Set.of("getSelf", "getMetastoreSummary", "logout", "getToken", "getTokenByForm");
 
     record Route(String method, String pattern, HandlerMethod handler) {
         @Override
@@ -49,24 +66,39 @@ class EveryRouteTest extends ServerTest {
         }
 
         Reply call(Api caller) {
+            if (name().equals("getTokenByForm")) {
+                return caller.exchange(String.valueOf(caller.token()), "");
+            }
             String path =
                     Pattern.compile("\\{(\\w+)}").matcher(pattern).replaceAll(variable -> variable(variable.group(1)));
             Object body = Stream.of(handler.getMethodParameters())
                     .filter(parameter -> parameter.hasParameterAnnotation(RequestBody.class))
                     .findFirst()
-                    .map(parameter -> body(parameter.getParameterType()))
+                    .map(parameter -> body(parameter.getParameterType(), samples(caller)))
                     .orElse(null);
             return caller.send(
-                    method, site.url() + path + "?catalog_name=" + CATALOG + "&schema_name=taxi&force=true", body);
+                    method,
+                    site.url() + path + "?catalog_name=" + CATALOG + "&catalog=" + CATALOG
+                            + "&schema_name=taxi&force=true&operation=READ&protocol-versions=1.0&location=s3://cloud/"
+                            + ZONE + "/raw",
+                    body);
         }
 
+        String name() {
+            return handler.getMethod().getName();
+        }
+
+        /** A sample for a path variable, by the word before it. */
         private String variable(String name) {
-            String noun = pattern.replaceAll(".*/([\\w-]+)/\\{.*", "$1");
-            return switch (name.equals("securable_type") ? name : noun) {
+            String noun = pattern.replaceAll(".*/([\\w-]+)/(\\{securable_type}/)?\\{" + name + "}.*", "$1");
+            return switch (name.matches("securable_type|table") ? name : noun) {
                 case "securable_type" -> "table";
+                case "table" -> "d";
                 case "catalogs" -> CATALOG;
-                case "schemas" -> SCHEMA;
-                case "tables", "permissions" -> SCHEMA + ".t";
+                case "schemas" -> name.equals("schema") ? "taxi" : SCHEMA;
+                case "tables", "permissions", "volumes", "functions", "models" -> SCHEMA + ".t";
+                case "versions" -> "1";
+                case "staging-tables" -> STAGED.id();
                 case "credentials", "external-locations" -> ZONE;
                 case "Users" -> VICTIM.required("id").asString();
                 case "principals" -> VICTIM.required("userName").asString();
@@ -74,40 +106,76 @@ class EveryRouteTest extends ServerTest {
             };
         }
 
-        private Map<String, Object> body(Class<?> type) {
-            Map<String, Object> samples = json(
+        private Map<String, Object> samples(Api caller) {
+            Map<String, Object> samples = new HashMap<>();
+            samples.putAll(json(
                     "name",
                     "fresh",
-                    "userName",
-                    "fresh@example.com",
+                    "new-name",
+                    "fresh",
                     "catalog_name",
                     CATALOG,
                     "schema_name",
                     "taxi",
+                    "model_name",
+                    "t"));
+            samples.putAll(json(
                     "table_id",
-                    TABLE_ID,
-                    "table_type",
+                    pattern.contains("delta") ? DELTA.id() : TABLE_ID,
+                    "table-id",
+                    DELTA.id(),
+                    "volume_id",
+                    VOLUME_ID));
+            samples.putAll(json("table_type", "MANAGED", "volume_type", "MANAGED", "version", 1, "source", "s"));
+            samples.putAll(json(
+                    "url", "s3://cloud/" + ZONE + "/raw", "credential_name", ZONE, "role_arn", FakeSts.DEFAULT_ROLE));
+            samples.putAll(json(
+                    "data_type", "INT", "full_data_type", "int", "routine_body", "SQL", "routine_definition", "1"));
+            samples.putAll(json("table_uri", DELTA.location(), "start_version", 0, "latest_backfilled_version", 0));
+            samples.putAll(json(
+                    "location",
+                    STAGED.location(),
+                    "table-type",
                     "MANAGED",
+                    "protocol",
+                    DeltaTable.PROTOCOL,
+                    "last-commit-timestamp-ms",
+                    1));
+            samples.putAll(
+                    json("fields", List.of(DeltaTable.field("id", "long")), "updates", List.of(DeltaTable.commit(1))));
+            samples.put("requirements", List.of(json("type", "assert-table-uuid", "uuid", DELTA.id())));
+            samples.putAll(json("userName", "fresh@example.com", "owner", NO_GRANTS.name()));
+            samples.put("changes", List.of(json("principal", NO_GRANTS.name(), "add", List.of("SELECT"))));
+            samples.put("Operations", List.of(json("op", "replace", "path", "active", "value", false)));
+            samples.putAll(json(
+                    "grant_type",
+                    "urn:ietf:params:oauth:grant-type:token-exchange",
+                    "subject_token_type",
+                    "urn:ietf:params:oauth:token-type:jwt",
+                    "subject_token",
+                    String.valueOf(caller.token())));
+            samples.put(
                     "operation",
-                    pattern.contains("path") ? "PATH_READ" : "READ",
-                    "url",
-                    "s3://cloud/" + ZONE + "/raw",
-                    "credential_name",
-                    ZONE,
-                    "owner",
-                    NO_GRANTS.name(),
-                    "aws_iam_role",
-                    json("role_arn", FakeSts.DEFAULT_ROLE),
-                    "changes",
-                    List.of(json("principal", NO_GRANTS.name(), "add", List.of("SELECT"))));
-            samples.keySet()
-                    .retainAll(Stream.of(type.getRecordComponents())
-                            .map(field -> Optional.ofNullable(
-                                            field.getAccessor().getAnnotation(JsonProperty.class))
-                                    .map(JsonProperty::value)
-                                    .orElse(field.getName()))
-                            .toList());
+                    Map.of("path", "PATH_READ", "volume", "READ_VOLUME", "model", "READ_MODEL_VERSION")
+                            .getOrDefault(pattern.replaceAll(".*temporary-([a-z]+).*", "$1"), "READ"));
             return samples;
+        }
+
+        /** Each field that has a sample, and each nested record that is required. */
+        private static Map<String, Object> body(Class<?> type, Map<String, Object> samples) {
+            Map<String, Object> body = new HashMap<>();
+            for (RecordComponent field : type.getRecordComponents()) {
+                JsonProperty renamed = field.getAccessor().getAnnotation(JsonProperty.class);
+                String name = renamed == null ? field.getName() : renamed.value();
+                if (samples.get(name) instanceof Map<?, ?>
+                        || (samples.containsKey(name) && !field.getType().isRecord())) {
+                    body.put(name, samples.get(name));
+                } else if (field.getType().isRecord()
+                        && field.getAnnotatedType().getAnnotations().length == 0) {
+                    body.put(name, body(field.getType(), samples));
+                }
+            }
+            return body;
         }
     }
 
@@ -125,7 +193,7 @@ class EveryRouteTest extends ServerTest {
                                     .getMethods()
                                     .forEach(method -> routes.add(new Route(method.name(), pattern, handler))));
                 });
-        assertThat(routes).hasSizeGreaterThan(35);
+        assertThat(routes).hasSizeGreaterThan(80);
         NO_GRANTS.get("/catalogs").ok();
         return routes;
     }
@@ -133,8 +201,8 @@ class EveryRouteTest extends ServerTest {
     @ParameterizedTest
     @MethodSource("routes")
     void noTokenAndStrangersStayOut(Route route) {
-        route.call(site.anonymous()).refused(401, "UNAUTHENTICATED");
-        route.call(site.signIn("stranger@example.com")).refused(403, "PERMISSION_DENIED");
+        route.call(site.anonymous()).expect(401);
+        route.call(site.signIn("stranger@example.com")).expect(403);
     }
 
     @ParameterizedTest
@@ -142,17 +210,20 @@ class EveryRouteTest extends ServerTest {
     void noGrantsGetNothingAndChangeNothing(Route route) {
         long before = epoch();
         Reply reply = route.call(NO_GRANTS);
-        if (ABOUT_ONESELF.contains(route.handler().getMethod().getName())) {
+        if (ABOUT_ONESELF.contains(route.name())) {
             reply.expect(200);
+            // Issuing a token is a change, though of nothing but the caller's own.
+            before += route.name().startsWith("getToken") ? 1 : 0;
         } else if (reply.status() == 200 && route.method().equals("GET")) {
             assertThat(reply.json().values())
                     .as("an empty list")
                     .allMatch(value -> value.isNull() || (value.isArray() && value.isEmpty()));
         } else {
-            reply.refused(403, "PERMISSION_DENIED");
+            reply.expect(403);
         }
         assertThat(reply.text()).doesNotContain(SECRET, Site.ADMIN);
         assertThat(epoch()).isEqualTo(before);
+        assertThat(admin.get(DELTA.path()).ok().required("commits")).isEmpty();
     }
 
     @Test

@@ -3,6 +3,8 @@ package io.keydesk.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.keydesk.domain.StoragePath;
+import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -38,7 +40,8 @@ class SessionPolicyTest {
                     JsonNode condition = statement.at("/Condition/StringLike/s3:prefix");
                     return statement.required("Action").valueStream().anyMatch(allowed -> matches(allowed, action))
                             && matches(statement.required("Resource"), resource)
-                            && (condition.isMissingNode() || matches(condition, prefix));
+                            && (condition.isMissingNode()
+                                    || condition.valueStream().anyMatch(allowed -> matches(allowed, prefix)));
                 });
     }
 
@@ -56,7 +59,7 @@ class SessionPolicyTest {
 
         assertThat(policy).matches("[ -~]{1,2048}");
         assertThat(allows(policy, "s3:GetObject", "arn:aws:s3:::lake/" + key, ""))
-                .isEqualTo(inside);
+                .isEqualTo(inside || key.equals(folder));
         assertThat(allows(policy, "s3:PutObject", "arn:aws:s3:::lake/" + key, ""))
                 .isEqualTo(inside && write);
         assertThat(allows(policy, "s3:DeleteObject", "arn:aws:s3:::lake/" + key, ""))
@@ -78,5 +81,18 @@ class SessionPolicyTest {
     @Example
     void anOrdinaryAddressIsItsOwnSessionName() {
         assertThat(SessionName.of("ana.lyst@example.com")).isEqualTo("ana.lyst@example.com");
+    }
+
+    @Example
+    void onlyAFolderNamedByIdMayBeListedByItsBareName() {
+        String id = "/" + new UUID(1, 1);
+        Map.of("a/__unitystorage/tables" + id, true, "a" + id, false, "a/__unitystorage/t1", false)
+                .forEach((folder, allowed) -> assertThat(allows(
+                                SessionPolicy.of(
+                                        new Scope(StoragePath.parse("s3://lake/" + folder), false, null), "aws", false),
+                                "s3:ListBucket",
+                                "arn:aws:s3:::lake",
+                                folder))
+                        .isEqualTo(allowed));
     }
 }

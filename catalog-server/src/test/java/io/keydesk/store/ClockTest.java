@@ -17,14 +17,13 @@ import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.springframework.dao.DataIntegrityViolationException;
-import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 class ClockTest extends ServerTest {
     @Test
     void twoReplicasShareOneOrderWithoutGaps() {
-        Clock other = new Clock(bean(EntityManager.class), bean(PlatformTransactionManager.class));
+        Clock other = new Clock(bean(EntityManager.class), bean(Transactions.class));
         List<Instant> times = Collections.synchronizedList(new ArrayList<>());
         long before = epoch();
         race(8, i -> {

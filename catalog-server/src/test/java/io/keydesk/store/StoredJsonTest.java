@@ -5,11 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.keydesk.domain.Column;
 import io.keydesk.domain.ColumnType;
 import io.keydesk.domain.DataFormat;
+import io.keydesk.domain.DeltaLog;
 import io.keydesk.domain.Details;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.ModelVersion;
+import io.keydesk.domain.Principal;
+import io.keydesk.domain.Reference;
 import io.keydesk.domain.RoleArn;
+import io.keydesk.domain.Routine;
+import io.keydesk.domain.Stamp;
 import io.keydesk.domain.StoragePath;
 import io.keydesk.domain.TableState;
 import io.keydesk.domain.TableType;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -20,10 +28,66 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** These texts are what earlier releases stored. They must keep opening. */
 class StoredJsonTest {
+    private static final UUID ID = new UUID(0, 1);
+    private static final Stamp STAMP = new Stamp("a", Instant.EPOCH);
     private static final StoragePath PATH = StoragePath.parse("s3://lake/a%20b");
 
     static Stream<Arguments> formats() {
         return Stream.of(
+                Arguments.of(new Details.Table(TableType.VIEW, null, null), "{'type':'VIEW'}"),
+                Arguments.of(
+                        new Details.Volume("c", true, PATH),
+                        "{'comment':'c','managed':true,'location':'s3://lake/a%20b'}"),
+                Arguments.of(new Details.Model("c", PATH), "{'comment':'c','location':'s3://lake/a%20b'}"),
+                Arguments.of(
+                        new Details.Function(
+                                "c",
+                                new Routine(
+                                        List.of(),
+                                        ColumnType.INT,
+                                        "int",
+                                        List.of(new Routine.Parameter(
+                                                new Column(
+                                                        "n",
+                                                        "int",
+                                                        "{}",
+                                                        ColumnType.INT,
+                                                        0,
+                                                        0,
+                                                        null,
+                                                        0,
+                                                        null,
+                                                        true,
+                                                        null),
+                                                Routine.Role.PARAM,
+                                                true,
+                                                "1")),
+                                        Routine.Body.SQL,
+                                        "1",
+                                        List.of(),
+                                        true,
+                                        Routine.DataAccess.NO_SQL,
+                                        true,
+                                        "s",
+                                        "p",
+                                        "l")),
+                        "{'comment':'c','routine':{'inputs':[],'returnType':'INT','returnTypeText':'int','returnColumns':[{'column':{'name':'n','typeText':'int','typeJson':'{}','type':'INT','precision':0,'scale':0,'position':0,'nullable':true},'role':'PARAM','modeIn':true,'defaultValue':'1'}],'body':'SQL','definition':'1','dependencies':[],'deterministic':true,'dataAccess':'NO_SQL','nullCall':true,'specificName':'s','properties':'p','language':'l'}}"),
+                Arguments.of(
+                        new ModelVersion(ID, 2, "s", "r", true, "c", STAMP, STAMP),
+                        "{'id':'00000000-0000-0000-0000-000000000001','number':2,'source':'s','runId':'r','ready':true,'comment':'c','created':{'by':'a','at':'1970-01-01T00:00:00Z'},'updated':{'by':'a','at':'1970-01-01T00:00:00Z'}}"),
+                Arguments.of(Principal.Profile.EMPTY.with(Principal.Trait.EMAIL, "e"), "{'traits':{'EMAIL':'e'}}"),
+                Arguments.of(
+                        new TableState(
+                                List.of(),
+                                Map.of(),
+                                null,
+                                new TableState.View("d", List.of(new Reference(Kind.TABLE, "a.b.c", ID))),
+                                new DeltaLog(
+                                        1,
+                                        List.of(new DeltaLog.Commit(1, 2, "f", 3, 4)),
+                                        new DeltaLog.Uniform(PATH, 1, 2, 0L)),
+                                new TableState.Revision(3, STAMP)),
+                        "{'columns':[],'properties':{},'view':{'definition':'d','dependencies':[{'kind':'TABLE','fullName':'a.b.c','id':'00000000-0000-0000-0000-000000000001'}]},'delta':{'latestVersion':1,'unpublished':[{'version':1,'timestamp':2,'fileName':'f','fileSize':3,'fileModified':4}],'uniform':{'metadataFile':'s3://lake/a%20b','deltaVersion':1,'convertedAt':2,'baseVersion':0}},'revision':{'number':3,'stamp':{'by':'a','at':'1970-01-01T00:00:00Z'}}}"),
                 Arguments.of(new Details.Metastore("a2V5"), "{'pageKey':'a2V5'}"),
                 Arguments.of(new Details.Container(null, Map.of(), null), "{'properties':{}}"),
                 Arguments.of(
@@ -39,7 +103,7 @@ class StoredJsonTest {
                         new Details.ExternalLocation("c", PATH, new UUID(0, 1)),
                         "{'comment':'c','url':'s3://lake/a%20b','credentialId':'00000000-0000-0000-0000-000000000001'}"),
                 Arguments.of(
-                        new TableState(
+                        TableState.of(
                                 List.of(new Column("n", "int", "{}", ColumnType.INT, 1, 2, "DAY", 3, "c", true, 4)),
                                 Map.of("k", "v"),
                                 "c"),

@@ -5,4 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One value of an attribute that has several. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-public record Attribute(@Nullable String value, @Nullable Boolean primary) {}
+public record Attribute(
+        @Nullable String value,
+        @Nullable Boolean primary,
+        @Nullable String type) {}

@@ -11,6 +11,7 @@ public record UserResource(
         @Nullable String externalId,
         @Nullable Meta meta,
         @Nullable String userName,
+        @Nullable PersonName name,
         @Nullable String displayName,
         @Nullable Boolean active,
         @Nullable List<Attribute> emails,

@@ -14,4 +14,6 @@ public record CreateTable(
         @Nullable List<ColumnInfo> columns,
         @JsonProperty("storage_location") @Nullable String storageLocation,
         @Nullable String comment,
-        @Nullable Map<String, String> properties) {}
+        @Nullable Map<String, String> properties,
+        @JsonProperty("view_definition") @Nullable String viewDefinition,
+        @JsonProperty("view_dependencies") @Nullable DependencyList viewDependencies) {}

@@ -10,9 +10,9 @@ public record TableInfo(
         @JsonProperty("catalog_name") String catalogName,
         @JsonProperty("schema_name") String schemaName,
         @JsonProperty("table_type") String tableType,
-        @JsonProperty("data_source_format") String dataSourceFormat,
+        @JsonProperty("data_source_format") @Nullable String dataSourceFormat,
         List<ColumnInfo> columns,
-        @JsonProperty("storage_location") String storageLocation,
+        @JsonProperty("storage_location") @Nullable String storageLocation,
         @Nullable String comment,
         Map<String, String> properties,
         @Nullable String owner,
@@ -22,4 +22,4 @@ public record TableInfo(
         @JsonProperty("updated_by") String updatedBy,
         @JsonProperty("table_id") String tableId,
         @JsonProperty("view_definition") @Nullable String viewDefinition,
-        @JsonProperty("view_dependencies") @Nullable Object viewDependencies) {}
+        @JsonProperty("view_dependencies") @Nullable DependencyList viewDependencies) {}

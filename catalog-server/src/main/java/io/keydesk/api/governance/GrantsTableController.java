@@ -41,8 +41,7 @@ class GrantsTableController {
             @RequestParam(required = false) @Nullable String privilege,
             @RequestParam(name = "as_of", required = false) @Nullable String asOf,
             @RequestParam(name = "include_ended", defaultValue = "false") boolean includeEnded,
-            @RequestParam(name = "max_results", required = false) @Nullable Integer maxResults,
-            @RequestParam(name = "page_token", required = false) @Nullable String pageToken) {
+            PageRequest request) {
         GrantFilter filter = new GrantFilter(
                 given(principal).map(Name::ofPrincipal).orElse(null),
                 given(securable).map(Address::split).orElse(null),
@@ -54,8 +53,7 @@ class GrantsTableController {
                         .map(text -> Spelling.time("as_of", text.replace(' ', '+')))
                         .orElse(null),
                 includeEnded);
-        Page<GrantRecord> page = report.list(caller, filter, PageRequest.of(maxResults, pageToken))
-                .map(GrantsTableController::row);
+        Page<GrantRecord> page = report.list(caller, filter, request).map(GrantsTableController::row);
         return new ListGrantsResponse(page.items(), page.nextToken());
     }
 

@@ -1,6 +1,7 @@
 package io.keydesk.api.http;
 
 import io.keydesk.access.Caller;
+import io.keydesk.domain.PageRequest;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.util.Json;
 import io.swagger.v3.oas.models.Components;
@@ -19,7 +20,7 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 class ApiDocument {
     static {
-        SpringDocUtils.getConfig().addRequestWrapperToIgnore(Caller.class);
+        SpringDocUtils.getConfig().addRequestWrapperToIgnore(Caller.class, PageRequest.class);
     }
 
     @Bean
@@ -28,7 +29,7 @@ class ApiDocument {
                 .info(new Info()
                         .title("Keydesk")
                         .version("1")
-                        .description("The Unity Catalog API, SCIM users, and Keydesk's own routes."))
+                        .description("The Unity Catalog and Delta APIs, SCIM users, tokens, and Keydesk's own routes."))
                 .servers(List.of(new Server().url("/")))
                 .components(new Components()
                         .addSecuritySchemes(

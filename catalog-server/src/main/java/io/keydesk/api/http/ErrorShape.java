@@ -1,12 +1,19 @@
 package io.keydesk.api.http;
 
 import io.keydesk.domain.Failure;
+import org.springframework.http.MediaType;
 
 /** How one protocol writes an error. The one with the longest matching prefix answers. */
 public interface ErrorShape {
     String pathPrefix();
 
-    String contentType();
+    default String contentType() {
+        return MediaType.APPLICATION_JSON_VALUE;
+    }
+
+    default int status(Failure failure) {
+        return failure.code().status();
+    }
 
     Object body(Failure failure);
 }

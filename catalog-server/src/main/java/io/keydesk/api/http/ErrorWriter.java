@@ -59,7 +59,7 @@ class ErrorWriter implements HandlerExceptionResolver, Ordered {
         log(request, failure);
         ErrorShape shape = shapeFor(String.valueOf(request.getRequestURI()));
         response.resetBuffer();
-        response.setStatus(failure.code().status());
+        response.setStatus(shape.status(failure));
         response.setContentType(shape.contentType());
         if (failure.code() == ErrorCode.UNAUTHENTICATED) {
             response.setHeader("WWW-Authenticate", "Bearer");

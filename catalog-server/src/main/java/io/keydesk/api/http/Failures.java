@@ -52,8 +52,8 @@ final class Failures {
             return Failure.invalid("The query parameter " + missing.getParameterName() + " is required.");
         }
         if (e instanceof MethodArgumentTypeMismatchException mismatch) {
-            return Failure.invalid("The query parameter " + mismatch.getName() + " must be "
-                    + shape(mismatch.getRequiredType()) + ".");
+            return Failure.invalid(
+                    "The parameter " + mismatch.getName() + " must be " + shape(mismatch.getRequiredType()) + ".");
         }
         if (e instanceof InvalidParameterException) {
             return Failure.invalid("The query string or form is not validly percent-encoded UTF-8, or is too large.");

@@ -71,7 +71,8 @@ class RequiredFields extends RequestBodyAdviceAdapter {
         } else if (value instanceof Record) {
             for (WireField field : of(value.getClass())) {
                 Object item = ReflectionUtils.invokeMethod(field.accessor(), value);
-                if (item != null || field.required()) {
+                // A field of type Object is free-form JSON, in which null is a value like any other.
+                if (item == null ? field.required() : field.accessor().getReturnType() != Object.class) {
                     check(item, path + "." + field.name());
                 }
             }

@@ -1,60 +1,54 @@
 package io.keydesk.api.http;
 
-import static java.util.Objects.requireNonNull;
-
-import io.keydesk.access.Caller;
-import io.keydesk.access.SignIn;
-import io.keydesk.access.TokenVerifier;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
-import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.MethodParameter;
+import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.core.AuthenticationException;
-import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.oauth2.jwt.BadJwtException;
-import org.springframework.security.oauth2.server.resource.authentication.JwtAuthenticationToken;
 import org.springframework.security.web.AuthenticationEntryPoint;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.firewall.HttpFirewall;
 import org.springframework.security.web.firewall.RequestRejectedHandler;
 import org.springframework.security.web.firewall.StrictHttpFirewall;
-import org.springframework.web.bind.support.WebDataBinderFactory;
-import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.method.support.HandlerMethodArgumentResolver;
-import org.springframework.web.method.support.ModelAndViewContainer;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
-/** Every route needs a bearer token, except health and the API's own description. Privileges are the gate's business. */
+/** Every route needs a bearer token, except health, the API's own description and the token route. Privileges are the gate's business. */
 @Configuration(proxyBeanMethods = false)
 class Security implements WebMvcConfigurer {
     private static final String[] OPEN = {
-        "/actuator/health/**", "/v3/api-docs/**", "/v3/api-docs.yaml", "/swagger-ui.html", "/swagger-ui/**"
+        "/actuator/health/**",
+        "/v3/api-docs/**",
+        "/v3/api-docs.yaml",
+        "/swagger-ui.html",
+        "/swagger-ui/**",
+        Bearers.TOKEN_ROUTE
     };
 
-    private final SignIn signIn;
+    private final Bearers bearers;
 
-    Security(SignIn signIn) {
-        this.signIn = signIn;
+    Security(Bearers bearers) {
+        this.bearers = bearers;
     }
 
     @Bean
-    SecurityFilterChain bearerTokens(HttpSecurity http, TokenVerifier verifier, ErrorWriter errors) {
+    SecurityFilterChain bearerTokens(HttpSecurity http, ErrorWriter errors) {
         AuthenticationEntryPoint refuse = (request, response, e) -> errors.write(request, response, unauthenticated(e));
+        AuthenticationManager authenticator = bearers.authenticator();
         return http.csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
                 .requestCache(AbstractHttpConfigurer::disable)
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
                 .authorizeHttpRequests(routes ->
                         routes.requestMatchers(OPEN).permitAll().anyRequest().authenticated())
-                .oauth2ResourceServer(server -> server.jwt(jwt -> jwt.decoder(verifier)
-                                .jwtAuthenticationConverter(token -> new JwtAuthenticationToken(token, List.of())))
+                .oauth2ResourceServer(server -> server.bearerTokenResolver(bearers)
+                        .authenticationManagerResolver(request -> authenticator)
                         .protectedResourceMetadata(metadata -> metadata.protectedResourceMetadataCustomizer(
                                 claims -> claims.tlsClientCertificateBoundAccessTokens(false)))
                         .authenticationEntryPoint(refuse))
@@ -89,27 +83,8 @@ class Security implements WebMvcConfigurer {
         return (request, response, e) -> errors.write(request, response, Failures.ofStatus(400));
     }
 
-    /** A controller gets its {@link Caller} by declaring it as its first parameter. */
     @Override
     public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
-        resolvers.add(new HandlerMethodArgumentResolver() {
-            @Override
-            public boolean supportsParameter(MethodParameter parameter) {
-                return parameter.getParameterType() == Caller.class;
-            }
-
-            @Override
-            public Caller resolveArgument(
-                    MethodParameter parameter,
-                    @Nullable ModelAndViewContainer model,
-                    NativeWebRequest request,
-                    @Nullable WebDataBinderFactory binders) {
-                JwtAuthenticationToken verified = (JwtAuthenticationToken)
-                        requireNonNull(SecurityContextHolder.getContext().getAuthentication());
-                return signIn.caller(
-                        verified.getToken(),
-                        RequestFilter.id(requireNonNull(request.getNativeRequest(HttpServletRequest.class))));
-            }
-        });
+        resolvers.add(bearers);
     }
 }

@@ -28,7 +28,9 @@ class ScimApi implements ErrorShape {
         ErrorCode code = failure.code();
         String type = code == ErrorCode.ALREADY_EXISTS
                 ? "uniqueness"
-                : code == ErrorCode.INVALID_ARGUMENT ? "invalidValue" : null;
+                : code != ErrorCode.INVALID_ARGUMENT
+                        ? null
+                        : failure.getMessage().startsWith(Syntax.BAD_FILTER) ? "invalidFilter" : "invalidValue";
         return new ScimError(
                 List.of("urn:ietf:params:scim:api:messages:2.0:Error"),
                 String.valueOf(code.status()),

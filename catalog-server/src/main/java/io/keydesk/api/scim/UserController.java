@@ -2,31 +2,33 @@ package io.keydesk.api.scim;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.unboundid.scim2.common.filters.Filter;
 import io.keydesk.access.Caller;
 import io.keydesk.api.http.Answers;
 import io.keydesk.domain.Failure;
-import io.keydesk.domain.Name;
 import io.keydesk.domain.Principal;
+import io.keydesk.domain.Principal.Trait;
 import io.keydesk.domain.Spelling;
 import io.keydesk.principal.Users;
 import io.keydesk.spec.scim.Attribute;
 import io.keydesk.spec.scim.Meta;
+import io.keydesk.spec.scim.PatchRequest;
+import io.keydesk.spec.scim.PersonName;
 import io.keydesk.spec.scim.UserResource;
 import io.keydesk.spec.scim.UserResourceList;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -48,12 +50,7 @@ class UserController {
     @PostMapping("/Users")
     @ResponseStatus(HttpStatus.CREATED)
     UserResource createUser(Caller caller, @RequestBody UserResource body, HttpServletResponse response) {
-        String name = primary(body.emails())
-                .or(() -> Optional.ofNullable(body.userName()))
-                .orElseThrow(() -> Failure.invalid("A user needs a primary address in emails, or a userName."));
-        Principal.Profile profile = new Principal.Profile(
-                body.displayName(), body.externalId(), primary(body.photos()).orElse(null));
-        Principal user = users.create(caller, Name.ofPrincipal(name), requireNonNullElse(body.active(), true), profile);
+        Principal user = users.create(caller, UserEdits.put(new Users.Account(true, Principal.Profile.EMPTY), body));
         response.setHeader("Location", ScimApi.BASE + "/Users/" + user.id());
         return resource(user);
     }
@@ -65,12 +62,14 @@ class UserController {
             @RequestParam(required = false) @Nullable String filter,
             @RequestParam(defaultValue = "1") int startIndex,
             @RequestParam(defaultValue = "50") int count) {
+        Users.Filter wanted = null;
         if (filter != null && !filter.isBlank()) {
-            throw Failure.invalid(
-                    "The filter parameter is not supported. Page through the users with startIndex and count.");
+            Filter parsed = Syntax.filter(filter);
+            wanted = new Users.Filter(
+                    user -> Syntax.matches(parsed, resource(user)), Syntax.equalTo(parsed, "userName"));
         }
         int first = Math.max(startIndex, 1);
-        Users.Listing found = users.list(caller, first - 1, Math.max(0, Math.min(count, 1000)));
+        Users.Listing found = users.list(caller, wanted, first - 1, Math.max(0, Math.min(count, 1000)));
         List<UserResource> resources =
                 found.users().stream().map(UserController::resource).toList();
         return new UserResourceList(
@@ -87,6 +86,21 @@ class UserController {
         return resource(users.get(caller, Spelling.uuid("The user id", id)));
     }
 
+    @PutMapping("/Users/{id}")
+    UserResource updateUser(Caller caller, @PathVariable String id, @RequestBody UserResource body) {
+        if (body.id() != null && !body.id().equalsIgnoreCase(id)) {
+            throw Failure.invalid("The id in the body must be the one in the URL.");
+        }
+        return resource(
+                users.update(caller, Spelling.uuid("The user id", id), account -> UserEdits.put(account, body)));
+    }
+
+    @PatchMapping("/Users/{id}")
+    UserResource patchUser(Caller caller, @PathVariable String id, @RequestBody PatchRequest body) {
+        return resource(users.update(
+                caller, Spelling.uuid("The user id", id), account -> UserEdits.patch(account, body.operations())));
+    }
+
     @DeleteMapping(path = "/Users/{id}", produces = MediaType.ALL_VALUE)
     ResponseEntity<String> deleteUser(Caller caller, @PathVariable String id) {
         users.delete(caller, Spelling.uuid("The user id", id));
@@ -98,26 +112,19 @@ class UserController {
         return resource(users.me(caller));
     }
 
-    /** The value marked as primary, or else the first. */
-    private static Optional<String> primary(@Nullable List<Attribute> values) {
-        return Stream.ofNullable(values)
-                .flatMap(List::stream)
-                .min(Comparator.comparing(value -> !Boolean.TRUE.equals(value.primary())))
-                .map(Attribute::value)
-                .filter(value -> !value.isEmpty());
-    }
-
     private static UserResource resource(Principal user) {
         Principal.Profile profile = user.profile();
+        PersonName name = new PersonName(profile.get(Trait.GIVEN_NAME), profile.get(Trait.FAMILY_NAME));
         return new UserResource(
                 List.of("urn:ietf:params:scim:schemas:core:2.0:User"),
                 user.id().toString(),
-                profile.externalId(),
+                profile.get(Trait.EXTERNAL_ID),
                 new Meta("User", Answers.time(user.createdAt()), Answers.time(user.updatedAt())),
-                user.name().toString(),
-                requireNonNullElse(profile.displayName(), user.name().toString()),
+                user.userName(),
+                name.givenName() == null && name.familyName() == null ? null : name,
+                requireNonNullElse(profile.get(Trait.DISPLAY_NAME), user.name().toString()),
                 user.active(),
-                List.of(new Attribute(user.name().toString(), true)),
-                List.of(new Attribute(requireNonNullElse(profile.pictureUrl(), ""), null)));
+                List.of(new Attribute(user.name().toString(), true, "work")),
+                List.of(new Attribute(requireNonNullElse(profile.get(Trait.PICTURE_URL), ""), null, null)));
     }
 }

@@ -14,7 +14,6 @@ import io.keydesk.spec.unity.CreateCatalog;
 import io.keydesk.spec.unity.ListCatalogsResponse;
 import io.keydesk.spec.unity.UpdateContainer;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -46,13 +45,9 @@ class CatalogController {
     }
 
     @GetMapping
-    ListCatalogsResponse listCatalogs(
-            Caller caller,
-            @RequestParam(name = "max_results", required = false) @Nullable Integer maxResults,
-            @RequestParam(name = "page_token", required = false) @Nullable String pageToken) {
-        Page<CatalogInfo> page = directory
-                .list(caller, Address.METASTORE, Kind.CATALOG, PageRequest.of(maxResults, pageToken))
-                .map(Infos::catalog);
+    ListCatalogsResponse listCatalogs(Caller caller, PageRequest request) {
+        Page<CatalogInfo> page =
+                directory.list(caller, Address.METASTORE, Kind.CATALOG, request).map(Infos::catalog);
         return new ListCatalogsResponse(page.items(), page.nextToken());
     }
 

@@ -58,13 +58,10 @@ class CredentialController {
 
     @GetMapping
     ListCredentialsResponse listCredentials(
-            Caller caller,
-            @RequestParam(required = false) @Nullable String purpose,
-            @RequestParam(name = "max_results", required = false) @Nullable Integer maxResults,
-            @RequestParam(name = "page_token", required = false) @Nullable String pageToken) {
+            Caller caller, @RequestParam(required = false) @Nullable String purpose, PageRequest request) {
         checkPurpose(purpose);
         Page<CredentialInfo> page = directory
-                .list(caller, Address.METASTORE, Kind.CREDENTIAL, PageRequest.of(maxResults, pageToken))
+                .list(caller, Address.METASTORE, Kind.CREDENTIAL, request)
                 .map(Infos::credential);
         return new ListCredentialsResponse(page.items(), page.nextToken());
     }

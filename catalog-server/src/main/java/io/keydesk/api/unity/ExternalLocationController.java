@@ -15,7 +15,6 @@ import io.keydesk.spec.unity.ExternalLocationInfo;
 import io.keydesk.spec.unity.ListExternalLocationsResponse;
 import io.keydesk.spec.unity.UpdateExternalLocation;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -46,12 +45,8 @@ class ExternalLocationController {
     }
 
     @GetMapping
-    ListExternalLocationsResponse listExternalLocations(
-            Caller caller,
-            @RequestParam(name = "max_results", required = false) @Nullable Integer maxResults,
-            @RequestParam(name = "page_token", required = false) @Nullable String pageToken) {
-        Page<ExternalLocationInfo> page =
-                locations.list(caller, PageRequest.of(maxResults, pageToken)).map(Infos::externalLocation);
+    ListExternalLocationsResponse listExternalLocations(Caller caller, PageRequest request) {
+        Page<ExternalLocationInfo> page = locations.list(caller, request).map(Infos::externalLocation);
         return new ListExternalLocationsResponse(page.items(), page.nextToken());
     }
 

@@ -1,22 +1,20 @@
 package io.keydesk.api.unity;
 
-import io.keydesk.domain.Column;
 import io.keydesk.domain.Details;
 import io.keydesk.domain.Securable;
-import io.keydesk.domain.Stamp;
 import io.keydesk.domain.StoragePath;
 import io.keydesk.domain.TableState;
 import io.keydesk.namespace.Entry;
 import io.keydesk.namespace.ExternalLocations;
 import io.keydesk.spec.unity.AwsIamRoleResponse;
 import io.keydesk.spec.unity.CatalogInfo;
-import io.keydesk.spec.unity.ColumnInfo;
 import io.keydesk.spec.unity.CredentialInfo;
 import io.keydesk.spec.unity.ExternalLocationInfo;
 import io.keydesk.spec.unity.SchemaInfo;
 import io.keydesk.spec.unity.StagingTableInfo;
 import io.keydesk.spec.unity.TableInfo;
 import io.keydesk.table.TableEntry;
+import io.keydesk.table.column.TypeWriter;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +30,9 @@ final class Infos {
                 details.comment(),
                 details.properties(),
                 entry.owner(),
-                millis(it.created()),
+                it.created().millis(),
                 it.created().by(),
-                millis(it.updated()),
+                it.updated().millis(),
                 it.updated().by(),
                 it.id().toString(),
                 Objects.toString(details.storageRoot(), null),
@@ -46,53 +44,56 @@ final class Infos {
         Details.Container details = it.details(Details.Container.class);
         return new SchemaInfo(
                 it.name().toString(),
-                part(entry, 0),
+                entry.address().part(0),
                 details.comment(),
                 details.properties(),
                 entry.address().toString(),
                 entry.owner(),
-                millis(it.created()),
+                it.created().millis(),
                 it.created().by(),
-                millis(it.updated()),
+                it.updated().millis(),
                 it.updated().by(),
                 it.id().toString(),
                 Objects.toString(details.storageRoot(), null),
                 managedLocation(it));
     }
 
-    static TableInfo table(TableEntry table) {
+    static TableInfo table(TableEntry table, TypeWriter reader) {
         Entry entry = table.entry();
         Securable it = entry.securable();
-        Details.Table details = it.details(Details.Table.class);
+        Details.Table details = table.details();
         TableState state = table.state();
+        TableState.View view = state.view();
         return new TableInfo(
                 it.name().toString(),
-                part(entry, 0),
-                part(entry, 1),
+                entry.address().part(0),
+                entry.address().part(1),
                 details.type().name(),
-                details.format().name(),
-                state.columns().stream().map(Infos::column).toList(),
-                details.location().toString(),
+                Objects.toString(details.format(), null),
+                state.columns().stream()
+                        .map(column -> Columns.write(column, reader))
+                        .toList(),
+                Objects.toString(details.location(), null),
                 state.comment(),
                 state.properties(),
                 entry.owner(),
-                millis(it.created()),
+                it.created().millis(),
                 it.created().by(),
-                millis(it.updated()),
-                it.updated().by(),
+                table.updated().millis(),
+                table.updated().by(),
                 it.id().toString(),
-                null,
-                null);
+                view == null ? null : view.definition(),
+                view == null ? null : References.write(view.dependencies()));
     }
 
     static StagingTableInfo stagingTable(Entry entry) {
         Securable it = entry.securable();
         return new StagingTableInfo(
                 it.name().toString(),
-                part(entry, 0),
-                part(entry, 1),
+                entry.address().part(0),
+                entry.address().part(1),
                 it.id().toString(),
-                it.details(Details.Table.class).location().toString());
+                it.folder().toString());
     }
 
     static CredentialInfo credential(Entry entry) {
@@ -105,9 +106,9 @@ final class Infos {
                 entry.address().toString(),
                 it.id().toString(),
                 entry.owner(),
-                millis(it.created()),
+                it.created().millis(),
                 it.created().by(),
-                millis(it.updated()),
+                it.updated().millis(),
                 it.updated().by(),
                 "STORAGE");
     }
@@ -123,36 +124,13 @@ final class Infos {
                 details.comment(),
                 details.credentialId().toString(),
                 location.entry().owner(),
-                millis(it.created()),
+                it.created().millis(),
                 it.created().by(),
-                millis(it.updated()),
+                it.updated().millis(),
                 it.updated().by());
-    }
-
-    private static ColumnInfo column(Column it) {
-        return new ColumnInfo(
-                it.name(),
-                it.typeText(),
-                it.typeJson(),
-                it.type().name(),
-                it.precision(),
-                it.scale(),
-                it.intervalType(),
-                it.position(),
-                it.comment(),
-                it.nullable(),
-                it.partitionIndex());
     }
 
     private static @Nullable String managedLocation(Securable container) {
         return container.managedLocation().map(StoragePath::toString).orElse(null);
-    }
-
-    private static String part(Entry entry, int level) {
-        return entry.address().parts().get(level).toString();
-    }
-
-    private static long millis(Stamp stamp) {
-        return stamp.at().toEpochMilli();
     }
 }

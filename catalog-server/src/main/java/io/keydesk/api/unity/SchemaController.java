@@ -14,7 +14,6 @@ import io.keydesk.spec.unity.ListSchemasResponse;
 import io.keydesk.spec.unity.SchemaInfo;
 import io.keydesk.spec.unity.UpdateContainer;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -46,13 +45,9 @@ class SchemaController {
     }
 
     @GetMapping
-    ListSchemasResponse listSchemas(
-            Caller caller,
-            @RequestParam("catalog_name") String catalog,
-            @RequestParam(name = "max_results", required = false) @Nullable Integer maxResults,
-            @RequestParam(name = "page_token", required = false) @Nullable String pageToken) {
+    ListSchemasResponse listSchemas(Caller caller, @RequestParam("catalog_name") String catalog, PageRequest request) {
         Page<SchemaInfo> page = directory
-                .list(caller, Address.of(Kind.CATALOG, catalog), Kind.SCHEMA, PageRequest.of(maxResults, pageToken))
+                .list(caller, Address.of(Kind.CATALOG, catalog), Kind.SCHEMA, request)
                 .map(Infos::schema);
         return new ListSchemasResponse(page.items(), page.nextToken());
     }

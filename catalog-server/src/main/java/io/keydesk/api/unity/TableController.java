@@ -5,29 +5,33 @@ import static java.util.Objects.requireNonNullElse;
 import io.keydesk.access.Caller;
 import io.keydesk.api.http.Answers;
 import io.keydesk.domain.Address;
-import io.keydesk.domain.ColumnType;
 import io.keydesk.domain.DataFormat;
+import io.keydesk.domain.Details;
 import io.keydesk.domain.Kind;
-import io.keydesk.domain.Name;
+import io.keydesk.domain.NamePattern;
 import io.keydesk.domain.Page;
 import io.keydesk.domain.PageRequest;
 import io.keydesk.domain.Spelling;
-import io.keydesk.domain.StoragePath;
+import io.keydesk.domain.TableState;
 import io.keydesk.domain.TableType;
-import io.keydesk.spec.unity.ColumnInfo;
+import io.keydesk.namespace.Edit;
+import io.keydesk.namespace.Walk;
 import io.keydesk.spec.unity.CreateStagingTable;
 import io.keydesk.spec.unity.CreateTable;
+import io.keydesk.spec.unity.ListTableSummariesResponse;
 import io.keydesk.spec.unity.ListTablesResponse;
 import io.keydesk.spec.unity.StagingTableInfo;
+import io.keydesk.spec.unity.TableExistsResponse;
 import io.keydesk.spec.unity.TableInfo;
+import io.keydesk.spec.unity.TableSummary;
 import io.keydesk.spec.unity.UpdateTable;
-import io.keydesk.table.ColumnDraft;
 import io.keydesk.table.NewTable;
 import io.keydesk.table.TableCreation;
 import io.keydesk.table.Tables;
+import io.keydesk.table.column.TypeWriter;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -46,26 +50,38 @@ import org.springframework.web.bind.annotation.RestController;
 class TableController {
     private final Tables tables;
     private final TableCreation creation;
+    private final Walk walk;
 
-    TableController(Tables tables, TableCreation creation) {
+    TableController(Tables tables, TableCreation creation, Walk walk) {
         this.tables = tables;
         this.creation = creation;
+        this.walk = walk;
     }
 
     @PostMapping("/tables")
     TableInfo createTable(Caller caller, @RequestBody CreateTable body) {
-        List<ColumnInfo> columns = requireNonNullElse(body.columns(), List.of());
-        NewTable table = new NewTable(
-                Address.of(Kind.TABLE, body.catalogName(), body.schemaName(), body.name()),
-                Spelling.parse(TableType.class, "table_type", body.tableType()),
-                Spelling.parse(
-                        DataFormat.class, "data_source_format", requireNonNullElse(body.dataSourceFormat(), "DELTA")),
-                body.storageLocation() == null || body.storageLocation().isEmpty()
-                        ? null
-                        : StoragePath.parse(body.storageLocation()),
-                NewTable.state(
-                        columns.stream().map(TableController::draft).toList(), body.properties(), body.comment()));
-        return Infos.table(creation.create(caller, table));
+        Address address = Address.of(Kind.TABLE, body.catalogName(), body.schemaName(), body.name());
+        TableType type = Spelling.parse(TableType.class, "table_type", body.tableType());
+        TableState state = TableState.of(Columns.read(body.columns()), body.properties(), body.comment());
+        NewTable table = type.hasFiles()
+                ? new NewTable(
+                        address,
+                        type,
+                        Spelling.parse(
+                                DataFormat.class,
+                                "data_source_format",
+                                requireNonNullElse(body.dataSourceFormat(), "DELTA")),
+                        UnityApi.location(body.storageLocation()),
+                        state)
+                : new NewTable(
+                        address,
+                        type,
+                        null,
+                        null,
+                        state.withView(new TableState.View(
+                                requireNonNullElse(body.viewDefinition(), ""),
+                                References.read(body.viewDependencies()))));
+        return Infos.table(creation.create(caller, table), TypeWriter.SPARK);
     }
 
     @PostMapping("/staging-tables")
@@ -79,22 +95,52 @@ class TableController {
             Caller caller,
             @RequestParam("catalog_name") String catalog,
             @RequestParam("schema_name") String schema,
-            @RequestParam(name = "max_results", required = false) @Nullable Integer maxResults,
-            @RequestParam(name = "page_token", required = false) @Nullable String pageToken) {
-        Page<TableInfo> page = tables.list(
-                        caller, Address.of(Kind.SCHEMA, catalog, schema), PageRequest.of(maxResults, pageToken))
-                .map(Infos::table);
+            PageRequest request,
+            HttpServletRequest http) {
+        TypeWriter reader = Columns.spellingFor(http.getHeader("User-Agent"));
+        Page<TableInfo> page = tables.list(caller, Address.of(Kind.SCHEMA, catalog, schema), request)
+                .map(table -> Infos.table(table, reader));
         return new ListTablesResponse(page.items(), page.nextToken());
+    }
+
+    @GetMapping("/table-summaries")
+    ListTableSummariesResponse listTableSummaries(
+            Caller caller,
+            @RequestParam("catalog_name") String catalog,
+            @RequestParam(name = "schema_name_pattern", defaultValue = "%") String schemas,
+            @RequestParam(name = "table_name_pattern", defaultValue = "%") String names,
+            PageRequest request) {
+        Page<TableSummary> page = walk.list(
+                        caller,
+                        Address.of(Kind.CATALOG, catalog),
+                        Kind.TABLE,
+                        List.of(new NamePattern(schemas), new NamePattern(names)),
+                        request)
+                .map(entry -> new TableSummary(
+                        entry.address().toString(),
+                        entry.securable().details(Details.Table.class).type().name()));
+        return new ListTableSummariesResponse(page.items(), page.nextToken());
     }
 
     @GetMapping("/tables/{full_name}")
     TableInfo getTable(Caller caller, @PathVariable("full_name") String fullName) {
-        return Infos.table(tables.get(caller, table(fullName)));
+        return Infos.table(tables.get(caller, table(fullName)), TypeWriter.SPARK);
+    }
+
+    @GetMapping("/tables/{full_name}/exists")
+    TableExistsResponse tableExists(Caller caller, @PathVariable("full_name") String fullName) {
+        return new TableExistsResponse(tables.exists(caller, table(fullName)));
     }
 
     @PatchMapping("/tables/{full_name}")
     TableInfo updateTable(Caller caller, @PathVariable("full_name") String fullName, @RequestBody UpdateTable body) {
-        return Infos.table(tables.changeOwner(caller, table(fullName), Name.ofPrincipal(body.owner())));
+        return Infos.table(
+                tables.update(
+                        caller,
+                        table(fullName),
+                        Edit.of(body.newName(), body.comment(), body.owner()),
+                        body.properties()),
+                TypeWriter.SPARK);
     }
 
     @DeleteMapping(path = "/tables/{full_name}", produces = MediaType.ALL_VALUE)
@@ -105,21 +151,5 @@ class TableController {
 
     private static Address table(String fullName) {
         return Address.parse(Kind.TABLE, fullName);
-    }
-
-    private static ColumnDraft draft(ColumnInfo it) {
-        ColumnType type = it.typeName() == null ? null : Spelling.parse(ColumnType.class, "type_name", it.typeName());
-        return new ColumnDraft(
-                it.name(),
-                it.typeText(),
-                it.typeJson(),
-                type,
-                it.typePrecision(),
-                it.typeScale(),
-                it.typeIntervalType(),
-                it.position(),
-                it.comment(),
-                it.nullable(),
-                it.partitionIndex());
     }
 }

@@ -1,16 +1,22 @@
 package io.keydesk.api.unity;
 
 import io.keydesk.access.Caller;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
 import io.keydesk.domain.Spelling;
 import io.keydesk.domain.StoragePath;
+import io.keydesk.model.Versions;
 import io.keydesk.spec.unity.AwsCredentials;
+import io.keydesk.spec.unity.GenerateTemporaryModelVersionCredential;
 import io.keydesk.spec.unity.GenerateTemporaryPathCredential;
 import io.keydesk.spec.unity.GenerateTemporaryTableCredential;
+import io.keydesk.spec.unity.GenerateTemporaryVolumeCredential;
 import io.keydesk.spec.unity.TemporaryCredentials;
 import io.keydesk.storage.SessionKey;
 import io.keydesk.storage.Vended;
 import io.keydesk.storage.Vendor;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Objects;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -24,14 +30,26 @@ import org.springframework.web.bind.annotation.RestController;
         produces = MediaType.APPLICATION_JSON_VALUE)
 class TemporaryCredentialController {
     private final Vendor vendor;
+    private final Versions versions;
 
-    TemporaryCredentialController(Vendor vendor) {
+    TemporaryCredentialController(Vendor vendor, Versions versions) {
         this.vendor = vendor;
+        this.versions = versions;
     }
 
     private enum TableOperation {
         READ,
         READ_WRITE
+    }
+
+    private enum VolumeOperation {
+        READ_VOLUME,
+        WRITE_VOLUME
+    }
+
+    private enum ModelOperation {
+        READ_MODEL_VERSION,
+        READ_WRITE_MODEL_VERSION
     }
 
     private enum PathOperation {
@@ -47,7 +65,30 @@ class TemporaryCredentialController {
             case READ -> Vendor.Use.READ;
             case READ_WRITE -> Vendor.Use.READ_WRITE;
         };
-        return credentials(vendor.forTable(caller, Spelling.uuid("table_id", body.tableId()), use));
+        return credentials(
+                vendor.forId(caller, Spelling.uuid("table_id", body.tableId()), use, Kind.TABLE, Kind.STAGING_TABLE));
+    }
+
+    @PostMapping("/temporary-volume-credentials")
+    TemporaryCredentials generateTemporaryVolumeCredentials(
+            Caller caller, @RequestBody GenerateTemporaryVolumeCredential body) {
+        Vendor.Use use = switch (Spelling.parse(VolumeOperation.class, "operation", body.operation())) {
+            case READ_VOLUME -> Vendor.Use.READ;
+            case WRITE_VOLUME -> Vendor.Use.READ_WRITE;
+        };
+        return credentials(vendor.forId(caller, Spelling.uuid("volume_id", body.volumeId()), use, Kind.VOLUME));
+    }
+
+    @PostMapping("/temporary-model-version-credentials")
+    TemporaryCredentials generateTemporaryModelVersionCredentials(
+            Caller caller, @RequestBody GenerateTemporaryModelVersionCredential body) {
+        boolean write = Spelling.parse(ModelOperation.class, "operation", body.operation())
+                == ModelOperation.READ_WRITE_MODEL_VERSION;
+        return credentials(versions.key(
+                caller,
+                Address.of(Kind.REGISTERED_MODEL, body.catalogName(), body.schemaName(), body.modelName()),
+                body.version(),
+                write));
     }
 
     @PostMapping("/temporary-path-credentials")
@@ -63,8 +104,18 @@ class TemporaryCredentialController {
 
     private static TemporaryCredentials credentials(Vended vended) {
         SessionKey key = vended.key();
-        AwsCredentials aws =
-                key == null ? null : new AwsCredentials(key.accessKeyId(), key.secretAccessKey(), key.sessionToken());
+        AwsCredentials aws = null;
+        if (key != null) {
+            String endpoint = Objects.toString(key.store().endpoint(), null);
+            aws = new AwsCredentials(
+                    key.accessKeyId(),
+                    key.secretAccessKey(),
+                    key.sessionToken(),
+                    endpoint,
+                    endpoint,
+                    key.store().region(),
+                    key.store().pathStyle());
+        }
         return new TemporaryCredentials(
                 aws, vended.expiresAt().toEpochMilli(), vended.folder().toString());
     }

@@ -2,10 +2,11 @@ package io.keydesk.api.unity;
 
 import io.keydesk.api.http.ErrorShape;
 import io.keydesk.domain.Failure;
+import io.keydesk.domain.StoragePath;
 import io.keydesk.spec.unity.ErrorDetail;
 import io.keydesk.spec.unity.ErrorResponse;
 import java.util.List;
-import org.springframework.http.MediaType;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** The API's prefix and its error shape, which also serves every route that has none of its own. */
@@ -18,9 +19,9 @@ class UnityApi implements ErrorShape {
         return "";
     }
 
-    @Override
-    public String contentType() {
-        return MediaType.APPLICATION_JSON_VALUE;
+    /** Clients write a missing location as null or as nothing. */
+    static @Nullable StoragePath location(@Nullable String text) {
+        return text == null || text.isEmpty() ? null : StoragePath.parse(text);
     }
 
     @Override

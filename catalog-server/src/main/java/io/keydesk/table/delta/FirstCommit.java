@@ -1,7 +1,5 @@
 package io.keydesk.table.delta;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.delta.kernel.TableManager;
@@ -17,7 +15,6 @@ import io.keydesk.storage.Folder;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,16 +35,16 @@ public final class FirstCommit {
         if (table.columns().isEmpty()) {
             throw Failure.invalid("A MANAGED table without a storage_location needs columns.");
         }
-        if (table.properties().keySet().stream()
-                .anyMatch(key -> key.matches("(?i)delta\\.feature\\.catalog(Managed|Owned).*"))) {
-            throw Failure.invalid("A catalog-managed table must be staged first: POST /staging-tables.");
+        if (Contract.isAskedFor(table.properties())) {
+            throw Failure.invalid("A catalog-managed table, as delta.feature.catalogManaged or " + Contract.TABLE_ID
+                    + " marks one, must be staged first: POST /staging-tables, then give its storage_location too.");
         }
         Memory memory = new Memory();
         Engine engine = KernelFiles.engine(memory);
         try {
             TableManager.buildCreateTableTransaction(KernelFiles.ROOT, schema(table.columns()), "Keydesk")
                     .withTableProperties(table.properties())
-                    .withDataLayoutSpec(layout(table.columns()))
+                    .withDataLayoutSpec(layout(table))
                     .build(engine)
                     .commit(engine, CloseableIterable.emptyIterable());
         } catch (RuntimeException e) {
@@ -76,11 +73,9 @@ public final class FirstCommit {
         return schema;
     }
 
-    private static DataLayoutSpec layout(List<Column> columns) {
-        List<io.delta.kernel.expressions.Column> partitions = columns.stream()
-                .filter(column -> requireNonNullElse(column.partitionIndex(), -1) >= 0)
-                .sorted(Comparator.comparing(column -> requireNonNull(column.partitionIndex())))
-                .map(column -> new io.delta.kernel.expressions.Column(column.name()))
+    private static DataLayoutSpec layout(TableState table) {
+        List<io.delta.kernel.expressions.Column> partitions = table.partitionColumns().stream()
+                .map(io.delta.kernel.expressions.Column::new)
                 .toList();
         return partitions.isEmpty() ? DataLayoutSpec.noDataLayout() : DataLayoutSpec.partitioned(partitions);
     }

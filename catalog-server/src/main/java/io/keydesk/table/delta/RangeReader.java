@@ -4,10 +4,14 @@ import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
 import io.keydesk.storage.Folder;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 
 /** Reads one file through a window, so that its size does not decide how much memory it takes. */
 final class RangeReader extends SeekableInputStream {
     private static final int WINDOW = 1 << 20;
+
+    /** Kernel holds a whole line of a commit in memory, and a writer decides how long that is. */
+    private static final int MAX_LINE = 32 << 20;
 
     private final Folder folder;
     private final String path;
@@ -15,6 +19,7 @@ final class RangeReader extends SeekableInputStream {
     private byte[] window = new byte[0];
     private long windowStart;
     private long position;
+    private long lineLength;
 
     RangeReader(Folder folder, String path, long size) {
         this.folder = folder;
@@ -53,11 +58,23 @@ final class RangeReader extends SeekableInputStream {
         if (position < windowStart || position >= windowStart + window.length) {
             window = folder.read(path, position, (int) Math.min(WINDOW, size - position));
             windowStart = position;
+            if (path.endsWith(".json") || path.endsWith(".crc") || path.endsWith("_last_checkpoint")) {
+                checkLines();
+            }
         }
         int start = (int) (position - windowStart);
         int count = Math.min(length, window.length - start);
         System.arraycopy(window, start, into, offset, count);
         position += count;
         return count == 0 ? -1 : count;
+    }
+
+    private void checkLines() throws IOException {
+        for (byte next : window) {
+            lineLength = next == '\n' ? 0 : lineLength + 1;
+            if (lineLength > MAX_LINE) {
+                throw new FileSystemException(path, null, "it has a line that is longer than the limit of 32 MiB");
+            }
+        }
     }
 }

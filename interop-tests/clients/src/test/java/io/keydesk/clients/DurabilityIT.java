@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.keydesk.rig.Api;
 import io.keydesk.rig.Child;
+import io.keydesk.rig.Installation;
 import io.keydesk.rig.Postgres;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;

@@ -14,6 +14,7 @@ import io.keydesk.storage.LocalFolder;
 import io.keydesk.storage.S3Folder;
 import io.keydesk.storage.SessionKey;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.FileSystemException;
 import java.time.Instant;
 import java.util.List;
@@ -187,7 +188,11 @@ final class WalkThrough {
                 aws.required("access_key_id").asString(),
                 aws.required("secret_access_key").asString(),
                 aws.required("session_token").asString(),
-                Instant.ofEpochMilli(vended.required("expiration_time").asLong()));
+                Instant.ofEpochMilli(vended.required("expiration_time").asLong()),
+                new SessionKey.Store(
+                        URI.create(aws.required("endpoint").asString()),
+                        aws.required("region").asString(),
+                        true));
     }
 
     private static void showRefusal(String request, Reply reply, int status) {

@@ -13,6 +13,9 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -21,6 +24,8 @@ public record Api(String url, @Nullable String token, String name) {
     public static final String UNITY = "/api/2.1/unity-catalog";
     public static final String USERS = "/api/1.0/unity-control/scim2/Users";
     public static final String OWN = "/api/keydesk/v1";
+
+    public static final String TOKENS = "/api/1.0/unity-control/auth/tokens";
 
     private static final HttpClient HTTP = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -168,8 +173,61 @@ public record Api(String url, @Nullable String token, String name) {
         return post("/tables", body);
     }
 
+    /** Posts to a route that makes an object in a schema. */
+    public Reply createIn(String route, String fullName, Object... fields) {
+        Map<String, Object> body = named(fullName);
+        body.putAll(json(fields));
+        return post(route, body);
+    }
+
+    public Reply createFunction(String fullName) {
+        Map<String, Object> function = named(fullName);
+        function.putAll(
+                json("data_type", "INT", "full_data_type", "int", "routine_body", "SQL", "routine_definition", "1"));
+        return post("/functions", json("function_info", function));
+    }
+
+    public Reply addVersion(String model) {
+        return post("/models/versions", ofModel(model, "source", "runs:/1"));
+    }
+
+    public Reply vendVersion(String model, long version, String operation) {
+        return post("/temporary-model-version-credentials", ofModel(model, "version", version, "operation", operation));
+    }
+
+    private static Map<String, Object> ofModel(String model, Object... fields) {
+        Map<String, Object> body = named(model);
+        body.put("model_name", body.remove("name"));
+        body.putAll(json(fields));
+        return body;
+    }
+
+    public Reply vendVolume(String volumeId, String operation) {
+        return post("/temporary-volume-credentials", json("volume_id", volumeId, "operation", operation));
+    }
+
+    /** The ids of the keys that this caller gets for a table now, which are those that it got a moment ago. */
+    public Set<String> keysFor(String table) {
+        String id = get("/tables/" + table).ok().required("table_id").asString();
+        return Stream.of(vend(id, "READ"), vend(id, "READ_WRITE"))
+                .filter(reply -> reply.status() == 200)
+                .map(reply ->
+                        reply.json().at("/aws_temp_credentials/access_key_id").asString())
+                .collect(Collectors.toSet());
+    }
+
+    public Reply exchange(String subjectToken, String query) {
+        return send(
+                "POST",
+                TOKENS + query,
+                "client_id=any&grant_type=urn:ietf:params:oauth:grant-type:token-exchange"
+                        + "&subject_token_type=urn:ietf:params:oauth:token-type:id_token&subject_token=" + subjectToken,
+                "Content-Type",
+                "application/x-www-form-urlencoded");
+    }
+
     public Reply stage(String fullName) {
-        return post("/staging-tables", named(fullName));
+        return createIn("/staging-tables", fullName);
     }
 
     public Reply vend(String tableId, String operation) {

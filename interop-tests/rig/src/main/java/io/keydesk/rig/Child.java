@@ -84,6 +84,17 @@ public final class Child implements AutoCloseable {
         return this;
     }
 
+    /** Waits for something that happens in the background. */
+    public static void until(BooleanSupplier condition) {
+        Instant deadline = Instant.now().plus(START_LIMIT);
+        while (!condition.getAsBoolean()) {
+            if (Instant.now().isAfter(deadline)) {
+                throw new AssertionError("It did not happen within " + START_LIMIT);
+            }
+            LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+        }
+    }
+
     private static boolean holds(BooleanSupplier condition) {
         try {
             return condition.getAsBoolean();

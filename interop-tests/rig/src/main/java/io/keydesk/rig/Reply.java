@@ -27,8 +27,12 @@ public record Reply(int status, String text, HttpHeaders headers) {
     /** Checks the status of an error, and that it names each of these. */
     public Reply refused(int wanted, String... causes) {
         expect(wanted);
-        String said = json().path("error_code").asString("") + " "
-                + json().path("message").asString("");
+        JsonNode body = json();
+        String said = body.path("error").isObject()
+                ? body.at("/error/type").asString("") + " "
+                        + body.at("/error/message").asString("")
+                : body.path("error_code").asString("") + " "
+                        + body.path("message").asString("");
         if (!Stream.of(causes).allMatch(said::contains)) {
             throw new AssertionError("Wanted an error that names " + List.of(causes) + " but got: " + start());
         }

@@ -1,4 +1,4 @@
-package io.keydesk.table;
+package io.keydesk.table.column;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -90,7 +90,7 @@ public record ColumnDraft(
         return new Column(
                 name,
                 // As Unity Catalog does; DuckDB knows only the lower-case names.
-                TypeText.withLowerCaseKeywords(typeText),
+                parsed.isEmpty() && given != null ? respelled(given) : TypeText.withLowerCaseKeywords(typeText),
                 given != null
                         ? requireNonNull(typeJson)
                         : parsed.orElseThrow(unknown)
@@ -104,6 +104,14 @@ public record ColumnDraft(
                 comment,
                 mayBeNull,
                 partitionIndex);
+    }
+
+    /** Spark does not quote the names in a struct, and then cannot read its own text back. */
+    private String respelled(JsonNode given) {
+        JsonNode nested = StructFields.typeIn(given);
+        return nested.has("fields") || nested.has("elementType") || nested.has("valueType")
+                ? TypeWriter.SPARK.write(nested)
+                : typeText;
     }
 
     private static JsonNode readTypeJson(String json, String of) {

@@ -1,4 +1,4 @@
-package io.keydesk.table;
+package io.keydesk.table.column;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

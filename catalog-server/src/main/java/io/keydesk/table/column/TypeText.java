@@ -1,4 +1,4 @@
-package io.keydesk.table;
+package io.keydesk.table.column;
 
 import io.keydesk.domain.ColumnType;
 import java.util.InputMismatchException;

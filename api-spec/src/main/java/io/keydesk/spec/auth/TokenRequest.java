@@ -1,0 +1,11 @@
+package io.keydesk.spec.auth;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jspecify.annotations.Nullable;
+
+public record TokenRequest(
+        @JsonProperty("grant_type") @Nullable String grantType,
+        @JsonProperty("subject_token") @Nullable String subjectToken,
+        @JsonProperty("subject_token_type") @Nullable String subjectTokenType,
+        @JsonProperty("requested_token_type") @Nullable String requestedTokenType,
+        @JsonProperty("actor_token") @Nullable String actorToken) {}

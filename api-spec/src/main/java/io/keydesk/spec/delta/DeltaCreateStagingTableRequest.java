@@ -1,0 +1,3 @@
+package io.keydesk.spec.delta;
+
+public record DeltaCreateStagingTableRequest(String name) {}

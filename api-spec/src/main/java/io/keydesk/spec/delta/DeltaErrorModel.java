@@ -1,0 +1,3 @@
+package io.keydesk.spec.delta;
+
+public record DeltaErrorModel(String message, String type, int code) {}

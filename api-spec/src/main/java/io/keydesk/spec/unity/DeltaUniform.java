@@ -1,0 +1,3 @@
+package io.keydesk.spec.unity;
+
+public record DeltaUniform(DeltaUniformIceberg iceberg) {}

@@ -1,0 +1,6 @@
+package io.keydesk.spec.unity;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+public record GenerateTemporaryVolumeCredential(
+        @JsonProperty("volume_id") String volumeId, String operation) {}

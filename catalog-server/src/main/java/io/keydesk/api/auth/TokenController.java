@@ -1,0 +1,105 @@
+package io.keydesk.api.auth;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.access.Caller;
+import io.keydesk.access.Sessions;
+import io.keydesk.api.http.Bearers;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.spec.auth.TokenRequest;
+import io.keydesk.spec.auth.TokenResponse;
+import io.swagger.v3.oas.annotations.security.SecurityRequirements;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import java.time.Duration;
+import java.util.Map;
+import org.springframework.http.CacheControl;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseCookie;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** RFC 8693 token exchange, as Unity Catalog's clients use it. */
+@Tag(name = "Tokens")
+@RestController
+@RequestMapping(produces = MediaType.APPLICATION_JSON_VALUE)
+class TokenController {
+    private static final String EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange";
+    private static final String TYPE = "urn:ietf:params:oauth:token-type:";
+    private static final String ACCESS_TOKEN = TYPE + "access_token";
+
+    private final Sessions sessions;
+    private final Bearers bearers;
+
+    TokenController(Sessions sessions, Bearers bearers) {
+        this.sessions = sessions;
+        this.bearers = bearers;
+    }
+
+    @SecurityRequirements
+    @PostMapping(path = Bearers.TOKEN_ROUTE, consumes = MediaType.APPLICATION_FORM_URLENCODED_VALUE)
+    ResponseEntity<TokenResponse> getTokenByForm(HttpServletRequest http) {
+        // A URL ends up in logs, so a token must not be in it.
+        if (http.getQueryString() != null && !http.getQueryString().matches("(ext=\\w*)?")) {
+            throw Failure.invalid("Send the parameters in the form body. Only ext belongs in the query string.");
+        }
+        return getToken(
+                new TokenRequest(
+                        http.getParameter("grant_type"),
+                        http.getParameter("subject_token"),
+                        http.getParameter("subject_token_type"),
+                        http.getParameter("requested_token_type"),
+                        http.getParameter("actor_token")),
+                http);
+    }
+
+    @SecurityRequirements
+    @PostMapping(path = Bearers.TOKEN_ROUTE, consumes = MediaType.APPLICATION_JSON_VALUE)
+    ResponseEntity<TokenResponse> getToken(@RequestBody TokenRequest body, HttpServletRequest http) {
+        if (!EXCHANGE.equals(body.grantType())) {
+            throw new Failure(ErrorCode.INVALID_ARGUMENT, TokenApi.UNSUPPORTED_GRANT + EXCHANGE + ".");
+        }
+        if (body.subjectToken() == null
+                || !String.valueOf(body.subjectTokenType()).matches(TYPE + "(id_token|access_token|jwt)")) {
+            throw Failure.invalid("subject_token must be your identity provider's token, and subject_token_type " + TYPE
+                    + "id_token, access_token or jwt.");
+        }
+        if (!requireNonNullElse(body.requestedTokenType(), ACCESS_TOKEN).equals(ACCESS_TOKEN)
+                || body.actorToken() != null) {
+            throw Failure.invalid(
+                    "requested_token_type must be " + ACCESS_TOKEN + ", and there can be no actor_token.");
+        }
+        Sessions.Issued issued = sessions.exchange(body.subjectToken(), Bearers.requestId(http));
+        ResponseEntity.BodyBuilder answer = ResponseEntity.ok().cacheControl(CacheControl.noStore());
+        if ("cookie".equalsIgnoreCase(http.getParameter("ext"))) {
+            answer.header(HttpHeaders.SET_COOKIE, cookie(issued.token(), issued.life()));
+        }
+        return answer.body(new TokenResponse(
+                issued.token(), ACCESS_TOKEN, "Bearer", issued.life().toSeconds()));
+    }
+
+    @PostMapping("/api/1.0/unity-control/auth/logout")
+    ResponseEntity<Map<String, String>> logout(Caller caller, HttpServletRequest http) {
+        sessions.logOut(caller, requireNonNull(bearers.resolve(http)));
+        return ResponseEntity.ok()
+                .header(HttpHeaders.SET_COOKIE, cookie("", Duration.ZERO))
+                .body(Map.of());
+    }
+
+    private static String cookie(String value, Duration life) {
+        return ResponseCookie.from(Bearers.COOKIE, value)
+                .path("/")
+                .maxAge(life)
+                .secure(true)
+                .httpOnly(true)
+                .sameSite("Strict")
+                .build()
+                .toString();
+    }
+}

@@ -1,0 +1,109 @@
+package io.keydesk.api.delta;
+
+import io.keydesk.access.Caller;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Spelling;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.domain.TableType;
+import io.keydesk.spec.delta.DeltaCreateStagingTableRequest;
+import io.keydesk.spec.delta.DeltaCredentialsResponse;
+import io.keydesk.spec.delta.DeltaFeatures;
+import io.keydesk.spec.delta.DeltaProtocol;
+import io.keydesk.spec.delta.DeltaStagingTableResponse;
+import io.keydesk.spec.delta.DeltaStorageCredential;
+import io.keydesk.storage.SessionKey;
+import io.keydesk.storage.Vended;
+import io.keydesk.storage.Vendor;
+import io.keydesk.table.TableCreation;
+import io.keydesk.table.delta.Contract;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.Map;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes that answer with a key. */
+@Tag(name = "Delta")
+@RestController
+@RequestMapping(path = DeltaApi.BASE, produces = MediaType.APPLICATION_JSON_VALUE)
+class DeltaKeyController {
+    private final Vendor vendor;
+    private final TableCreation creation;
+
+    DeltaKeyController(Vendor vendor, TableCreation creation) {
+        this.vendor = vendor;
+        this.creation = creation;
+    }
+
+    @PostMapping(DeltaApi.SCHEMA + "/staging-tables")
+    DeltaStagingTableResponse createDeltaStagingTable(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String schema,
+            @RequestBody DeltaCreateStagingTableRequest body) {
+        return creation.staged(
+                caller,
+                Address.of(Kind.TABLE, catalog, schema, body.name()),
+                staged -> new DeltaStagingTableResponse(
+                        staged.id().toString(),
+                        TableType.MANAGED.name(),
+                        staged.folder().toString(),
+                        credentials(vendor.forId(caller, staged.id(), Vendor.Use.READ_WRITE, Kind.STAGING_TABLE))
+                                .storageCredentials(),
+                        new DeltaProtocol(
+                                Contract.REQUIRED.reader(),
+                                Contract.REQUIRED.writer(),
+                                Contract.REQUIRED.readerFeatures(),
+                                Contract.REQUIRED.writerFeatures()),
+                        new DeltaFeatures(Contract.SUGGESTED.readerFeatures(), Contract.SUGGESTED.writerFeatures()),
+                        Contract.requiredProperties(staged.id()),
+                        Contract.SUGGESTED_PROPERTIES));
+    }
+
+    /** It answers for the finished table too: an engine renews the key of a long CREATE TABLE AS by this route. */
+    @GetMapping("/staging-tables/{table_id}/credentials")
+    DeltaCredentialsResponse getDeltaStagingCredentials(Caller caller, @PathVariable("table_id") String id) {
+        return credentials(vendor.forId(
+                caller, Spelling.uuid("table_id", id), Vendor.Use.READ_WRITE, Kind.STAGING_TABLE, Kind.TABLE));
+    }
+
+    @GetMapping(DeltaApi.TABLE + "/credentials")
+    DeltaCredentialsResponse getDeltaTableCredentials(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String schema,
+            @PathVariable String table,
+            @RequestParam String operation) {
+        return credentials(vendor.forName(caller, Address.of(Kind.TABLE, catalog, schema, table), use(operation)));
+    }
+
+    /** The spec has this route for a new external table, so a key that writes needs the right to create one. */
+    @GetMapping("/temporary-path-credentials")
+    DeltaCredentialsResponse getDeltaPathCredentials(
+            Caller caller, @RequestParam String location, @RequestParam String operation) {
+        return credentials(vendor.forPath(
+                caller,
+                StoragePath.parse(location),
+                use(operation) == Vendor.Use.READ ? Vendor.Use.READ : Vendor.Use.CREATE_TABLE));
+    }
+
+    private static Vendor.Use use(String operation) {
+        return Spelling.parse(List.of(Vendor.Use.READ, Vendor.Use.READ_WRITE), "operation", operation);
+    }
+
+    private static DeltaCredentialsResponse credentials(Vended vended) {
+        SessionKey key = vended.key();
+        return new DeltaCredentialsResponse(List.of(new DeltaStorageCredential(
+                vended.folder().toString(),
+                (vended.write() ? Vendor.Use.READ_WRITE : Vendor.Use.READ).name(),
+                key == null ? Map.of() : key.properties(),
+                vended.expiresAt().toEpochMilli())));
+    }
+}

@@ -1,0 +1,169 @@
+package io.keydesk.api.delta;
+
+import io.keydesk.access.Caller;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.DeltaLog;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.Spelling;
+import io.keydesk.domain.TableState;
+import io.keydesk.namespace.Directory;
+import io.keydesk.namespace.Edit;
+import io.keydesk.spec.delta.DeltaCreateTableRequest;
+import io.keydesk.spec.delta.DeltaLoadTableResponse;
+import io.keydesk.spec.delta.DeltaRenameTableRequest;
+import io.keydesk.spec.delta.DeltaReportMetricsRequest;
+import io.keydesk.spec.delta.DeltaStagedCommit;
+import io.keydesk.spec.delta.DeltaTableMetadata;
+import io.keydesk.spec.delta.DeltaUniformIcebergMetadata;
+import io.keydesk.spec.delta.DeltaUniformMetadata;
+import io.keydesk.spec.delta.DeltaUpdateTableRequest;
+import io.keydesk.table.DeltaTables;
+import io.keydesk.table.TableCreation;
+import io.keydesk.table.TableEntry;
+import io.keydesk.table.Tables;
+import io.keydesk.table.delta.Contract;
+import io.keydesk.table.delta.DeltaUpdate;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Delta")
+@RestController
+@RequestMapping(path = DeltaApi.BASE, produces = MediaType.APPLICATION_JSON_VALUE)
+class DeltaTableController {
+    private final DeltaTables delta;
+    private final Tables tables;
+    private final TableCreation creation;
+    private final Directory directory;
+
+    DeltaTableController(DeltaTables delta, Tables tables, TableCreation creation, Directory directory) {
+        this.delta = delta;
+        this.tables = tables;
+        this.creation = creation;
+        this.directory = directory;
+    }
+
+    @PostMapping(DeltaApi.SCHEMA + "/tables")
+    DeltaLoadTableResponse createDeltaTable(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String schema,
+            @RequestBody DeltaCreateTableRequest body) {
+        return loaded(
+                creation.create(caller, Requests.create(Address.of(Kind.TABLE, catalog, schema, body.name()), body)));
+    }
+
+    @GetMapping(DeltaApi.TABLE)
+    DeltaLoadTableResponse loadDeltaTable(
+            Caller caller, @PathVariable String catalog, @PathVariable String schema, @PathVariable String table) {
+        return loaded(delta.load(caller, Address.of(Kind.TABLE, catalog, schema, table)));
+    }
+
+    @PostMapping(DeltaApi.TABLE)
+    DeltaLoadTableResponse updateDeltaTable(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String schema,
+            @PathVariable String table,
+            @RequestBody DeltaUpdateTableRequest body) {
+        DeltaUpdate update = new DeltaUpdate();
+        UUID id = Requests.update(body, update);
+        return loaded(delta.update(caller, Address.of(Kind.TABLE, catalog, schema, table), id, update));
+    }
+
+    /** For a table of any format. */
+    @RequestMapping(path = DeltaApi.TABLE, method = RequestMethod.HEAD)
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void deltaTableExists(
+            Caller caller, @PathVariable String catalog, @PathVariable String schema, @PathVariable String table) {
+        directory.get(caller, Address.of(Kind.TABLE, catalog, schema, table));
+    }
+
+    @DeleteMapping(DeltaApi.TABLE)
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void deleteDeltaTable(
+            Caller caller, @PathVariable String catalog, @PathVariable String schema, @PathVariable String table) {
+        tables.drop(caller, Address.of(Kind.TABLE, catalog, schema, table));
+    }
+
+    @PostMapping(DeltaApi.TABLE + "/rename")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void renameDeltaTable(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String schema,
+            @PathVariable String table,
+            @RequestBody DeltaRenameTableRequest body) {
+        tables.update(
+                caller, Address.of(Kind.TABLE, catalog, schema, table), Edit.of(body.newName(), null, null), null);
+    }
+
+    @PostMapping(DeltaApi.TABLE + "/metrics")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void reportDeltaMetrics(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String schema,
+            @PathVariable String table,
+            @RequestBody DeltaReportMetricsRequest body) {
+        delta.acceptMetrics(
+                caller, Address.of(Kind.TABLE, catalog, schema, table), Spelling.uuid("table-id", body.tableId()));
+    }
+
+    private static DeltaLoadTableResponse loaded(TableEntry table) {
+        Securable it = table.entry().securable();
+        TableState state = table.state();
+        DeltaTableMetadata metadata = new DeltaTableMetadata(
+                DeltaUpdate.etag(state),
+                table.details().type().name(),
+                it.id().toString(),
+                it.folder().toString(),
+                it.created().millis(),
+                table.updated().millis(),
+                Schemas.write(state.columns()),
+                state.partitionColumns(),
+                state.properties(),
+                number(state, Contract.LAST_UPDATE_VERSION),
+                number(state, Contract.LAST_COMMIT_TIMESTAMP));
+        DeltaLog log = state.delta();
+        if (log == null) {
+            return new DeltaLoadTableResponse(metadata, null, null, null);
+        }
+        DeltaLog.Uniform uniform = log.uniform();
+        return new DeltaLoadTableResponse(
+                metadata,
+                log.newestFirst()
+                        .map(commit -> new DeltaStagedCommit(
+                                commit.version(),
+                                commit.timestamp(),
+                                commit.fileName(),
+                                commit.fileSize(),
+                                commit.fileModified()))
+                        .toList(),
+                uniform == null
+                        ? null
+                        : new DeltaUniformMetadata(new DeltaUniformIcebergMetadata(
+                                uniform.metadataFile().toString(),
+                                uniform.deltaVersion(),
+                                uniform.convertedAt(),
+                                uniform.baseVersion())),
+                log.latestVersion());
+    }
+
+    private static @Nullable Long number(TableState state, String property) {
+        String value = state.properties().getOrDefault(property, "");
+        return value.matches("[0-9]{1,18}") ? Long.valueOf(value) : null;
+    }
+}

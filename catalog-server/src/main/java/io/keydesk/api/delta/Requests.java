@@ -1,0 +1,191 @@
+package io.keydesk.api.delta;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.domain.Address;
+import io.keydesk.domain.DataFormat;
+import io.keydesk.domain.DeltaLog;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Spelling;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.domain.TableState;
+import io.keydesk.domain.TableType;
+import io.keydesk.spec.delta.DeltaCreateTableRequest;
+import io.keydesk.spec.delta.DeltaProtocol;
+import io.keydesk.spec.delta.DeltaStagedCommit;
+import io.keydesk.spec.delta.DeltaTableRequirement;
+import io.keydesk.spec.delta.DeltaTableUpdate;
+import io.keydesk.spec.delta.DeltaUniformIcebergMetadata;
+import io.keydesk.spec.delta.DeltaUniformMetadata;
+import io.keydesk.spec.delta.DeltaUpdateTableRequest;
+import io.keydesk.table.NewTable;
+import io.keydesk.table.delta.Contract;
+import io.keydesk.table.delta.DeltaUpdate;
+import io.keydesk.table.delta.Protocol;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Turns this API's create and update requests into the catalog's own. */
+final class Requests {
+    private static final String CLUSTERING = "delta.clustering";
+    private static final String ROW_TRACKING = "delta.rowTracking";
+    private static final Map<String, String> DOMAINS =
+            Map.of(CLUSTERING, Contract.CLUSTERING_COLUMNS, ROW_TRACKING, Contract.ROW_ID_HIGH_WATER_MARK);
+
+    private Requests() {}
+
+    static NewTable create(Address address, DeltaCreateTableRequest it) {
+        TableType type = Spelling.parse(List.of(TableType.MANAGED, TableType.EXTERNAL), "table-type", it.tableType());
+        StoragePath location = StoragePath.parse(it.location());
+        Protocol protocol = protocol(it.protocol());
+        Map<String, String> properties = new LinkedHashMap<>(requireNonNullElse(it.properties(), Map.of()));
+        protocol.writeTo(properties);
+        properties.putAll(domains(requireNonNullElse(it.domainMetadata(), Map.of())));
+        properties.put(Contract.LAST_UPDATE_VERSION, "0");
+        properties.put(
+                Contract.LAST_COMMIT_TIMESTAMP, it.lastCommitTimestampMs().toString());
+        TableState state = TableState.of(
+                Schemas.read(it.columns(), requireNonNullElse(it.partitionColumns(), List.of())),
+                properties,
+                it.comment());
+        if (type == TableType.MANAGED) {
+            DeltaLog.Uniform uniform = uniform(it.uniform());
+            Contract.check(protocol);
+            Contract.checkUniform(properties, uniform, location);
+            state = state.withDelta(new DeltaLog(0, List.of(), uniform));
+        }
+        return new NewTable(address, type, DataFormat.DELTA, location, state);
+    }
+
+    /** Returns the table id that the request expects, and puts the rest of it into the update. */
+    static UUID update(DeltaUpdateTableRequest request, DeltaUpdate update) {
+        Set<String> seen = new HashSet<>();
+        Stream.concat(
+                        request.requirements().stream().map(DeltaTableRequirement::type),
+                        request.updates().stream().map(DeltaTableUpdate::action))
+                .filter(kind -> !seen.add(kind))
+                .findFirst()
+                .ifPresent(kind -> {
+                    throw Failure.invalid("A request may have only one " + Failure.quote(kind) + ".");
+                });
+        if (request.updates().isEmpty()) {
+            throw Failure.invalid("updates must hold at least one action.");
+        }
+        request.updates().forEach(action -> add(action, update));
+        UUID id = null;
+        for (DeltaTableRequirement it : request.requirements()) {
+            switch (it.type()) {
+                case "assert-table-uuid" -> id = Spelling.uuid("uuid", needed(it.uuid(), it.type(), "uuid"));
+                case "assert-etag" -> update.assertEtag(needed(it.etag(), it.type(), "etag"));
+                default ->
+                    throw Failure.invalid("Unknown requirement " + Failure.quote(it.type())
+                            + ". Use assert-table-uuid or assert-etag.");
+            }
+        }
+        return needed(id, "Every update", "the requirement assert-table-uuid");
+    }
+
+    private static void add(DeltaTableUpdate it, DeltaUpdate update) {
+        String action = it.action();
+        switch (action) {
+            case "set-properties" -> update.setProperties(strings(needed(it.updates(), action, "updates")));
+            case "remove-properties" -> update.removeProperties(needed(it.removals(), action, "removals"));
+            case "set-columns" -> update.setColumns(Schemas.read(needed(it.columns(), action, "columns"), List.of()));
+            case "set-partition-columns" ->
+                update.setPartitionColumns(needed(it.partitionColumns(), action, "partition-columns"));
+            // Delta sends this without a comment when a REPLACE drops the old one.
+            case "set-table-comment" -> update.setComment(it.comment());
+            case "set-protocol" -> update.setProtocol(protocol(needed(it.protocol(), action, "protocol")));
+            case "set-domain-metadata" -> update.setDerived(domains(needed(it.updates(), action, "updates")));
+            case "remove-domain-metadata" ->
+                needed(it.domains(), action, "domains").stream()
+                        .map(DOMAINS::get)
+                        .filter(Objects::nonNull)
+                        .forEach(update::removeDerived);
+            case "add-commit" -> {
+                DeltaStagedCommit commit = needed(it.commit(), action, "commit");
+                update.addCommit(
+                        new DeltaLog.Commit(
+                                commit.version(),
+                                commit.timestamp(),
+                                commit.fileName(),
+                                commit.fileSize(),
+                                commit.fileModificationTimestamp()),
+                        uniform(it.uniform()));
+            }
+            case "set-latest-backfilled-version" ->
+                update.setPublished(needed(it.latestPublishedVersion(), action, "latest-published-version"));
+            case "update-metadata-snapshot-version" ->
+                update.setSnapshot(
+                        needed(it.lastCommitVersion(), action, "last-commit-version"),
+                        needed(it.lastCommitTimestampMs(), action, "last-commit-timestamp-ms"));
+            default -> throw Failure.invalid("Unknown action " + Failure.quote(action) + ".");
+        }
+    }
+
+    private static <T> T needed(@Nullable T value, String by, String field) {
+        if (value == null) {
+            throw Failure.invalid(by + " needs " + field + ".");
+        }
+        return value;
+    }
+
+    private static Map<String, String> strings(Object updates) {
+        if (!(updates instanceof Map<?, ?> map) || !map.values().stream().allMatch(String.class::isInstance)) {
+            throw Failure.invalid("The updates of set-properties must be an object of strings.");
+        }
+        Map<String, String> properties = new LinkedHashMap<>();
+        map.forEach((key, value) -> properties.put((String) key, (String) value));
+        return properties;
+    }
+
+    /** The two domains that the catalog shows as properties. Others live in the log alone. */
+    private static Map<String, String> domains(Object given) {
+        JsonNode domains = JsonMapper.shared().valueToTree(given);
+        JsonNode columns = domains.path(CLUSTERING).path("clusteringColumns");
+        JsonNode mark = domains.path(ROW_TRACKING).path("rowIdHighWaterMark");
+        if (!domains.isObject()
+                || domains.hasNonNull(CLUSTERING) != columns.isArray()
+                || domains.hasNonNull(ROW_TRACKING) != mark.isIntegralNumber()) {
+            throw Failure.invalid("Domain metadata must be an object, with clusteringColumns in " + CLUSTERING
+                    + " and rowIdHighWaterMark in " + ROW_TRACKING + ".");
+        }
+        Map<String, String> properties = new HashMap<>();
+        Map.of(CLUSTERING, columns, ROW_TRACKING, mark).forEach((domain, value) -> {
+            if (!value.isMissingNode()) {
+                properties.put(DOMAINS.get(domain), value.toString());
+            }
+        });
+        return properties;
+    }
+
+    private static Protocol protocol(DeltaProtocol it) {
+        return new Protocol(
+                it.minReaderVersion(),
+                it.minWriterVersion(),
+                requireNonNullElse(it.readerFeatures(), List.of()),
+                requireNonNullElse(it.writerFeatures(), List.of()));
+    }
+
+    private static DeltaLog.@Nullable Uniform uniform(@Nullable DeltaUniformMetadata uniform) {
+        if (uniform == null) {
+            return null;
+        }
+        DeltaUniformIcebergMetadata it = uniform.iceberg();
+        return new DeltaLog.Uniform(
+                StoragePath.parse(it.metadataLocation()),
+                it.convertedDeltaVersion(),
+                it.convertedDeltaTimestamp(),
+                it.baseConvertedDeltaVersion());
+    }
+}

@@ -1,0 +1,95 @@
+package io.keydesk.api.http;
+
+import static java.util.Objects.requireNonNull;
+
+import io.keydesk.access.Caller;
+import io.keydesk.access.Sessions;
+import io.keydesk.access.SignIn;
+import io.keydesk.access.TokenVerifier;
+import io.keydesk.domain.Principal;
+import jakarta.servlet.http.Cookie;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.MethodParameter;
+import org.springframework.security.authentication.AuthenticationManager;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.oauth2.jwt.BadJwtException;
+import org.springframework.security.oauth2.jwt.Jwt;
+import org.springframework.security.oauth2.server.resource.InvalidBearerTokenException;
+import org.springframework.security.oauth2.server.resource.web.BearerTokenResolver;
+import org.springframework.security.oauth2.server.resource.web.DefaultBearerTokenResolver;
+import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
+import org.springframework.stereotype.Component;
+import org.springframework.web.bind.support.WebDataBinderFactory;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.method.support.ModelAndViewContainer;
+import org.springframework.web.util.WebUtils;
+
+/** Finds a request's token, checks it, and gives a controller the {@link Caller} that it declares as a parameter. */
+@Component
+public class Bearers implements BearerTokenResolver, HandlerMethodArgumentResolver {
+    /** Unity Catalog's name. It is good only for a token that this server issued. */
+    public static final String COOKIE = "UC_TOKEN";
+
+    public static final String TOKEN_ROUTE = "/api/1.0/unity-control/auth/tokens";
+
+    private final BearerTokenResolver header = new DefaultBearerTokenResolver();
+    private final TokenVerifier verifier;
+    private final SignIn signIn;
+    private final Sessions sessions;
+
+    Bearers(TokenVerifier verifier, SignIn signIn, Sessions sessions) {
+        this.verifier = verifier;
+        this.signIn = signIn;
+        this.sessions = sessions;
+    }
+
+    /** The token route ignores a bearer, since a client may still send the expired one that it has come to replace. */
+    @Override
+    public @Nullable String resolve(HttpServletRequest request) {
+        if (request.getRequestURI().equals(TOKEN_ROUTE)) {
+            return null;
+        }
+        String token = header.resolve(request);
+        Cookie cookie = token == null ? WebUtils.getCookie(request, COOKIE) : null;
+        return cookie != null && Sessions.isOurs(cookie.getValue()) ? cookie.getValue() : token;
+    }
+
+    AuthenticationManager authenticator() {
+        return presented -> {
+            String token = String.valueOf(presented.getCredentials());
+            try {
+                return new PreAuthenticatedAuthenticationToken(
+                        Sessions.isOurs(token) ? sessions.holder(token) : verifier.decode(token), "", List.of());
+            } catch (BadJwtException e) {
+                throw new InvalidBearerTokenException("The token was refused", e);
+            }
+        };
+    }
+
+    @Override
+    public boolean supportsParameter(MethodParameter parameter) {
+        return parameter.getParameterType() == Caller.class;
+    }
+
+    @Override
+    public Caller resolveArgument(
+            MethodParameter parameter,
+            @Nullable ModelAndViewContainer model,
+            NativeWebRequest request,
+            @Nullable WebDataBinderFactory binders) {
+        Authentication verified =
+                requireNonNull(SecurityContextHolder.getContext().getAuthentication());
+        String requestId = requestId(requireNonNull(request.getNativeRequest(HttpServletRequest.class)));
+        return verified.getPrincipal() instanceof Principal holder
+                ? new Caller(holder.id(), holder.name(), requestId)
+                : signIn.caller((Jwt) requireNonNull(verified.getPrincipal()), requestId);
+    }
+
+    public static String requestId(HttpServletRequest request) {
+        return RequestFilter.id(request);
+    }
+}

@@ -1,0 +1,121 @@
+package io.keydesk.api.scim;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.unboundid.scim2.common.Path;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Principal.Trait;
+import io.keydesk.principal.Users;
+import io.keydesk.spec.scim.PatchOperation;
+import io.keydesk.spec.scim.UserResource;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** What POST, PUT and PATCH do to an account. Attributes that the catalog does not keep are passed over, since directories send many. */
+final class UserEdits {
+    private static final JsonMapper JSON = JsonMapper.shared();
+    private static final Map<String, Trait> TRAITS = Map.of(
+            "username", Trait.USER_NAME,
+            "displayname", Trait.DISPLAY_NAME,
+            "externalid", Trait.EXTERNAL_ID,
+            "name.givenname", Trait.GIVEN_NAME,
+            "name.familyname", Trait.FAMILY_NAME,
+            "emails.value", Trait.EMAIL,
+            "photos.value", Trait.PICTURE_URL);
+
+    private UserEdits() {}
+
+    /** What the resource leaves out stays as it is. */
+    static Users.Account put(Users.Account account, UserResource resource) {
+        return set(account, "", JSON.valueToTree(resource));
+    }
+
+    static Users.Account patch(Users.Account account, List<PatchOperation> operations) {
+        Users.Account next = account;
+        for (PatchOperation it : operations) {
+            // Entra ID capitalizes these.
+            String op = it.op().toLowerCase(Locale.ROOT);
+            String path = requireNonNullElse(it.path(), "");
+            if (op.equals("remove") && !path.isEmpty()) {
+                next = set(next, path, JSON.nullNode());
+            } else if ((op.equals("add") || op.equals("replace"))
+                    && (path.isEmpty() ? it.value() instanceof Map<?, ?> : it.value() != null)) {
+                next = set(next, path, JSON.valueToTree(it.value()));
+            } else {
+                throw Failure.invalid(
+                        "An operation must be add or replace with a value, or remove with a path. Without a path, the value is an object.");
+            }
+        }
+        return next;
+    }
+
+    private static Users.Account set(Users.Account account, String pathText, JsonNode value) {
+        String attribute = "";
+        if (!pathText.isEmpty()) {
+            Path path = Syntax.path(pathText);
+            // The catalog keeps one address, and it names the user: a private one must not replace it.
+            if (path.getSchemaUrn() != null || pathText.matches("(?is)emails\\[(?!.*(work|primary)).*")) {
+                return account;
+            }
+            attribute = path.withoutFilters().toString().toLowerCase(Locale.ROOT);
+        }
+        if (attribute.matches("emails|photos")) {
+            return set(
+                    account,
+                    attribute + ".value",
+                    value.isNull() ? value : primary(value).path("value"));
+        }
+        if (attribute.equals("name") && value.isNull()) {
+            return set(set(account, "name.givenName", value), "name.familyName", value);
+        }
+        if (attribute.matches("|name") && value.isObject()) {
+            Users.Account next = account;
+            for (Map.Entry<String, JsonNode> part : value.properties()) {
+                next = part.getKey().isEmpty()
+                        ? next
+                        : set(
+                                next,
+                                attribute.isEmpty() ? part.getKey() : attribute + "." + part.getKey(),
+                                part.getValue());
+            }
+            return next;
+        }
+        return attribute.equals("active")
+                ? new Users.Account(flag(value), account.profile())
+                : withTrait(account, attribute, value);
+    }
+
+    private static Users.Account withTrait(Users.Account account, String attribute, JsonNode value) {
+        Trait trait = TRAITS.get(attribute);
+        if (trait == null || value.isMissingNode()) {
+            return account;
+        }
+        if (!value.isString() && !value.isNull()) {
+            throw Failure.invalid("The attribute " + attribute + " must be a string.");
+        }
+        return new Users.Account(
+                account.active(), account.profile().with(trait, value.isNull() ? null : value.asString()));
+    }
+
+    /** Entra ID sends the strings "True" and "False". */
+    private static boolean flag(JsonNode value) {
+        String text = value.isValueNode() ? value.asString("") : "";
+        if (!text.matches("(?i)true|false")) {
+            throw Failure.invalid("The attribute active must be true or false.");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
+    /** The value marked as primary, or else the first. */
+    private static JsonNode primary(JsonNode values) {
+        return values.isArray()
+                ? values.valueStream()
+                        .filter(value -> value.path("primary").asBoolean(false))
+                        .findFirst()
+                        .orElse(values.path(0))
+                : values;
+    }
+}

@@ -1,0 +1,62 @@
+package io.keydesk.api.unity;
+
+import io.keydesk.domain.Column;
+import io.keydesk.domain.ColumnType;
+import io.keydesk.domain.Spelling;
+import io.keydesk.spec.unity.ColumnInfo;
+import io.keydesk.table.column.ColumnDraft;
+import io.keydesk.table.column.TypeWriter;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Columns, to and from the wire. */
+final class Columns {
+    private Columns() {}
+
+    static List<Column> read(@Nullable List<ColumnInfo> columns) {
+        return ColumnDraft.complete(Stream.ofNullable(columns)
+                .flatMap(List::stream)
+                .map(Columns::draft)
+                .toList());
+    }
+
+    private static ColumnDraft draft(ColumnInfo it) {
+        ColumnType type = it.typeName() == null ? null : Spelling.parse(ColumnType.class, "type_name", it.typeName());
+        return new ColumnDraft(
+                it.name(),
+                it.typeText(),
+                it.typeJson(),
+                type,
+                it.typePrecision(),
+                it.typeScale(),
+                it.typeIntervalType(),
+                it.position(),
+                it.comment(),
+                it.nullable(),
+                it.partitionIndex());
+    }
+
+    static ColumnInfo write(Column it, TypeWriter reader) {
+        return new ColumnInfo(
+                it.name(),
+                reader.write(it),
+                it.typeJson(),
+                it.type().name(),
+                it.precision(),
+                it.scale(),
+                it.intervalType(),
+                it.position(),
+                it.comment(),
+                it.nullable(),
+                it.partitionIndex());
+    }
+
+    /** DuckDB's extension takes columns from the list of tables alone. Before it named itself, it sent its HTTP library's name or none. */
+    static TypeWriter spellingFor(@Nullable String userAgent) {
+        if (userAgent == null || userAgent.matches("(?is)cpp-httplib.*|duckdb/v?1\\.[0-4]\\..*")) {
+            return TypeWriter.OLD_DUCKDB;
+        }
+        return userAgent.matches("(?is)duckdb.*") ? TypeWriter.DUCKDB : TypeWriter.SPARK;
+    }
+}

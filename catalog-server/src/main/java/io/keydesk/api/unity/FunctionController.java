@@ -1,0 +1,80 @@
+package io.keydesk.api.unity;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.function.Functions;
+import io.keydesk.namespace.Directory;
+import io.keydesk.namespace.Edit;
+import io.keydesk.spec.unity.CreateFunction;
+import io.keydesk.spec.unity.CreateFunctionRequest;
+import io.keydesk.spec.unity.FunctionInfo;
+import io.keydesk.spec.unity.ListFunctionsResponse;
+import io.keydesk.spec.unity.UpdateObject;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Functions")
+@RestController
+@RequestMapping(path = UnityApi.BASE + "/functions", produces = MediaType.APPLICATION_JSON_VALUE)
+class FunctionController {
+    private final Functions functions;
+    private final Directory directory;
+
+    FunctionController(Functions functions, Directory directory) {
+        this.functions = functions;
+        this.directory = directory;
+    }
+
+    @PostMapping
+    FunctionInfo createFunction(Caller caller, @RequestBody CreateFunctionRequest body) {
+        CreateFunction it = body.functionInfo();
+        return Routines.write(functions.create(
+                caller,
+                Address.of(Kind.FUNCTION, it.catalogName(), it.schemaName(), it.name()),
+                it.comment(),
+                Routines.read(it)));
+    }
+
+    @GetMapping
+    ListFunctionsResponse listFunctions(
+            Caller caller,
+            @RequestParam("catalog_name") String catalog,
+            @RequestParam("schema_name") String schema,
+            PageRequest request) {
+        Page<FunctionInfo> page = directory
+                .list(caller, Address.of(Kind.SCHEMA, catalog, schema), Kind.FUNCTION, request)
+                .map(Routines::write);
+        return new ListFunctionsResponse(page.items(), page.nextToken());
+    }
+
+    @GetMapping("/{name}")
+    FunctionInfo getFunction(Caller caller, @PathVariable String name) {
+        return Routines.write(directory.get(caller, Address.parse(Kind.FUNCTION, name)));
+    }
+
+    @PatchMapping("/{name}")
+    FunctionInfo updateFunction(Caller caller, @PathVariable String name, @RequestBody UpdateObject body) {
+        return Routines.write(functions.update(
+                caller, Address.parse(Kind.FUNCTION, name), Edit.of(body.newName(), body.comment(), body.owner())));
+    }
+
+    @DeleteMapping(path = "/{name}", produces = MediaType.ALL_VALUE)
+    ResponseEntity<String> deleteFunction(Caller caller, @PathVariable String name) {
+        functions.drop(caller, Address.parse(Kind.FUNCTION, name));
+        return Answers.deleted();
+    }
+}

@@ -1,0 +1,114 @@
+package io.keydesk.api.unity;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Securable;
+import io.keydesk.model.Models;
+import io.keydesk.namespace.Directory;
+import io.keydesk.namespace.Edit;
+import io.keydesk.namespace.Entry;
+import io.keydesk.namespace.Walk;
+import io.keydesk.spec.unity.CreateRegisteredModel;
+import io.keydesk.spec.unity.ListRegisteredModelsResponse;
+import io.keydesk.spec.unity.RegisteredModelInfo;
+import io.keydesk.spec.unity.UpdateObject;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Collections;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Models")
+@RestController
+@RequestMapping(path = UnityApi.BASE + "/models", produces = MediaType.APPLICATION_JSON_VALUE)
+class ModelController {
+    private final Models models;
+    private final Directory directory;
+    private final Walk walk;
+
+    ModelController(Models models, Directory directory, Walk walk) {
+        this.models = models;
+        this.directory = directory;
+        this.walk = walk;
+    }
+
+    @PostMapping
+    RegisteredModelInfo createRegisteredModel(Caller caller, @RequestBody CreateRegisteredModel body) {
+        return info(models.create(
+                caller,
+                Address.of(Kind.REGISTERED_MODEL, body.catalogName(), body.schemaName(), body.name()),
+                body.comment()));
+    }
+
+    /** Without a schema, all the models that the caller may see. */
+    @GetMapping
+    ListRegisteredModelsResponse listRegisteredModels(
+            Caller caller,
+            @RequestParam(name = "catalog_name", defaultValue = "") String catalog,
+            @RequestParam(name = "schema_name", defaultValue = "") String schema,
+            PageRequest request) {
+        if (catalog.isEmpty() != schema.isEmpty()) {
+            throw Failure.invalid("Give both catalog_name and schema_name, or neither.");
+        }
+        Page<Entry> page = catalog.isEmpty()
+                ? walk.list(
+                        caller, Address.METASTORE, Kind.REGISTERED_MODEL, Collections.nCopies(3, name -> true), request)
+                : directory.list(caller, Address.of(Kind.SCHEMA, catalog, schema), Kind.REGISTERED_MODEL, request);
+        return new ListRegisteredModelsResponse(page.map(ModelController::info).items(), page.nextToken());
+    }
+
+    @GetMapping("/{full_name}")
+    RegisteredModelInfo getRegisteredModel(Caller caller, @PathVariable("full_name") String fullName) {
+        return info(directory.get(caller, model(fullName)));
+    }
+
+    @PatchMapping("/{full_name}")
+    RegisteredModelInfo updateRegisteredModel(
+            Caller caller, @PathVariable("full_name") String fullName, @RequestBody UpdateObject body) {
+        return info(models.update(caller, model(fullName), Edit.of(body.newName(), body.comment(), body.owner())));
+    }
+
+    @DeleteMapping(path = "/{full_name}", produces = MediaType.ALL_VALUE)
+    ResponseEntity<String> deleteRegisteredModel(
+            Caller caller,
+            @PathVariable("full_name") String fullName,
+            @RequestParam(defaultValue = "false") boolean force) {
+        models.drop(caller, model(fullName), force);
+        return Answers.deleted();
+    }
+
+    static Address model(String fullName) {
+        return Address.parse(Kind.REGISTERED_MODEL, fullName);
+    }
+
+    private static RegisteredModelInfo info(Entry entry) {
+        Securable it = entry.securable();
+        return new RegisteredModelInfo(
+                it.name().toString(),
+                entry.address().part(0),
+                entry.address().part(1),
+                it.folder().toString(),
+                entry.address().toString(),
+                it.details(Details.Model.class).comment(),
+                entry.owner(),
+                it.created().millis(),
+                it.created().by(),
+                it.updated().millis(),
+                it.updated().by(),
+                it.id().toString());
+    }
+}

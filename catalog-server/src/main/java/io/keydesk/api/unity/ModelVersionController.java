@@ -1,0 +1,111 @@
+package io.keydesk.api.unity;
+
+import static io.keydesk.api.unity.ModelController.model;
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.ModelVersion;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.model.Versions;
+import io.keydesk.spec.unity.CreateModelVersion;
+import io.keydesk.spec.unity.FinalizeModelVersion;
+import io.keydesk.spec.unity.ListModelVersionsResponse;
+import io.keydesk.spec.unity.ModelVersionInfo;
+import io.keydesk.spec.unity.UpdateModelVersion;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Models")
+@RestController
+@RequestMapping(path = UnityApi.BASE + "/models", produces = MediaType.APPLICATION_JSON_VALUE)
+class ModelVersionController {
+    private static final String VERSION = "/{full_name}/versions/{version}";
+
+    private final Versions versions;
+
+    ModelVersionController(Versions versions) {
+        this.versions = versions;
+    }
+
+    @PostMapping("/versions")
+    ModelVersionInfo createModelVersion(Caller caller, @RequestBody CreateModelVersion body) {
+        Address model = Address.of(Kind.REGISTERED_MODEL, body.catalogName(), body.schemaName(), body.modelName());
+        return info(versions.create(caller, model, body.source(), body.runId(), body.comment()));
+    }
+
+    @GetMapping("/{full_name}/versions")
+    ListModelVersionsResponse listModelVersions(
+            Caller caller, @PathVariable("full_name") String fullName, PageRequest request) {
+        Page<ModelVersionInfo> page =
+                versions.list(caller, model(fullName), request).map(ModelVersionController::info);
+        return new ListModelVersionsResponse(page.items(), page.nextToken());
+    }
+
+    @GetMapping(VERSION)
+    ModelVersionInfo getModelVersion(
+            Caller caller, @PathVariable("full_name") String fullName, @PathVariable long version) {
+        return info(versions.get(caller, model(fullName), version));
+    }
+
+    @PatchMapping(VERSION)
+    ModelVersionInfo updateModelVersion(
+            Caller caller,
+            @PathVariable("full_name") String fullName,
+            @PathVariable long version,
+            @RequestBody UpdateModelVersion body) {
+        return info(versions.comment(caller, model(fullName), version, body.comment()));
+    }
+
+    @PatchMapping(VERSION + "/finalize")
+    ModelVersionInfo finalizeModelVersion(
+            Caller caller,
+            @PathVariable("full_name") String fullName,
+            @PathVariable long version,
+            @RequestBody FinalizeModelVersion body) {
+        if (!model(requireNonNullElse(body.fullName(), fullName)).equals(model(fullName))
+                || requireNonNullElse(body.version(), version) != version) {
+            throw Failure.invalid("full_name and version in the body must be those in the URL.");
+        }
+        return info(versions.finish(caller, model(fullName), version));
+    }
+
+    @DeleteMapping(path = VERSION, produces = MediaType.ALL_VALUE)
+    ResponseEntity<String> deleteModelVersion(
+            Caller caller, @PathVariable("full_name") String fullName, @PathVariable long version) {
+        versions.drop(caller, model(fullName), version);
+        return Answers.deleted();
+    }
+
+    private static ModelVersionInfo info(Versions.Found found) {
+        ModelVersion it = found.version();
+        return new ModelVersionInfo(
+                found.address().part(2),
+                found.address().part(0),
+                found.address().part(1),
+                it.number(),
+                it.source(),
+                it.runId(),
+                it.ready() ? "READY" : "PENDING_REGISTRATION",
+                it.folderIn(found.model()).toString(),
+                it.comment(),
+                it.created().millis(),
+                it.created().by(),
+                it.updated().millis(),
+                it.updated().by(),
+                it.id().toString());
+    }
+}

@@ -1,0 +1,47 @@
+package io.keydesk.api.unity;
+
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Reference;
+import io.keydesk.spec.unity.Dependency;
+import io.keydesk.spec.unity.DependencyList;
+import io.keydesk.spec.unity.FunctionDependency;
+import io.keydesk.spec.unity.TableDependency;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a view or function names, to and from the wire. */
+final class References {
+    private References() {}
+
+    static List<Reference> read(@Nullable DependencyList list) {
+        return Stream.ofNullable(list == null ? null : list.dependencies())
+                .flatMap(List::stream)
+                .map(References::read)
+                .toList();
+    }
+
+    private static Reference read(Dependency it) {
+        if (it.table() != null && it.function() == null) {
+            return reference(Kind.TABLE, it.table().tableFullName());
+        }
+        if (it.function() != null && it.table() == null) {
+            return reference(Kind.FUNCTION, it.function().functionFullName());
+        }
+        throw Failure.invalid("Each dependency must name either a table or a function.");
+    }
+
+    private static Reference reference(Kind kind, String fullName) {
+        return new Reference(kind, Address.parse(kind, fullName).toString(), null);
+    }
+
+    static DependencyList write(List<Reference> references) {
+        return new DependencyList(references.stream()
+                .map(it -> it.kind() == Kind.TABLE
+                        ? new Dependency(new TableDependency(it.fullName()), null)
+                        : new Dependency(null, new FunctionDependency(it.fullName())))
+                .toList());
+    }
+}

@@ -1,0 +1,113 @@
+package io.keydesk.api.unity;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.Spelling;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.namespace.Directory;
+import io.keydesk.namespace.Edit;
+import io.keydesk.namespace.Entry;
+import io.keydesk.spec.unity.CreateVolumeRequestContent;
+import io.keydesk.spec.unity.ListVolumesResponseContent;
+import io.keydesk.spec.unity.UpdateObject;
+import io.keydesk.spec.unity.VolumeInfo;
+import io.keydesk.volume.Volumes;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Volumes")
+@RestController
+@RequestMapping(path = UnityApi.BASE + "/volumes", produces = MediaType.APPLICATION_JSON_VALUE)
+class VolumeController {
+    private enum VolumeType {
+        MANAGED,
+        EXTERNAL
+    }
+
+    private final Volumes volumes;
+    private final Directory directory;
+
+    VolumeController(Volumes volumes, Directory directory) {
+        this.volumes = volumes;
+        this.directory = directory;
+    }
+
+    @PostMapping
+    VolumeInfo createVolume(Caller caller, @RequestBody CreateVolumeRequestContent body) {
+        StoragePath location = UnityApi.location(body.storageLocation());
+        if ((Spelling.parse(VolumeType.class, "volume_type", body.volumeType()) == VolumeType.MANAGED)
+                != (location == null)) {
+            throw Failure.invalid("An EXTERNAL volume needs a storage_location, and a MANAGED one must have none.");
+        }
+        return info(volumes.create(
+                caller,
+                Address.of(Kind.VOLUME, body.catalogName(), body.schemaName(), body.name()),
+                body.comment(),
+                location));
+    }
+
+    @GetMapping
+    ListVolumesResponseContent listVolumes(
+            Caller caller,
+            @RequestParam("catalog_name") String catalog,
+            @RequestParam("schema_name") String schema,
+            PageRequest request) {
+        Page<VolumeInfo> page = directory
+                .list(caller, Address.of(Kind.SCHEMA, catalog, schema), Kind.VOLUME, request)
+                .map(VolumeController::info);
+        return new ListVolumesResponseContent(page.items(), page.nextToken());
+    }
+
+    @GetMapping("/{name}")
+    VolumeInfo getVolume(Caller caller, @PathVariable String name) {
+        return info(directory.get(caller, Address.parse(Kind.VOLUME, name)));
+    }
+
+    @PatchMapping("/{name}")
+    VolumeInfo updateVolume(Caller caller, @PathVariable String name, @RequestBody UpdateObject body) {
+        return info(volumes.update(
+                caller, Address.parse(Kind.VOLUME, name), Edit.of(body.newName(), body.comment(), body.owner())));
+    }
+
+    @DeleteMapping(path = "/{name}", produces = MediaType.ALL_VALUE)
+    ResponseEntity<String> deleteVolume(Caller caller, @PathVariable String name) {
+        volumes.drop(caller, Address.parse(Kind.VOLUME, name));
+        return Answers.deleted();
+    }
+
+    private static VolumeInfo info(Entry entry) {
+        Securable it = entry.securable();
+        Details.Volume details = it.details(Details.Volume.class);
+        return new VolumeInfo(
+                it.name().toString(),
+                entry.address().part(0),
+                entry.address().part(1),
+                details.comment(),
+                entry.owner(),
+                it.created().millis(),
+                it.created().by(),
+                it.updated().millis(),
+                it.updated().by(),
+                it.id().toString(),
+                (details.managed() ? VolumeType.MANAGED : VolumeType.EXTERNAL).name(),
+                details.location().toString(),
+                entry.address().toString());
+    }
+}

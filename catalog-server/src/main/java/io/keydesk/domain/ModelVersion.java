@@ -1,0 +1,23 @@
+package io.keydesk.domain;
+
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One version of a registered model. Its files can be written until it is ready. It is stored as JSON. */
+public record ModelVersion(
+        UUID id,
+        long number,
+        String source,
+        @Nullable String runId,
+        boolean ready,
+        @Nullable String comment,
+        Stamp created,
+        Stamp updated) {
+    public StoragePath folderIn(Securable model) {
+        return model.folder().resolve("versions", id.toString());
+    }
+
+    public ModelVersion edited(boolean nowReady, @Nullable String newComment, Stamp stamp) {
+        return new ModelVersion(id, number, source, runId, nowReady, newComment, created, stamp);
+    }
+}

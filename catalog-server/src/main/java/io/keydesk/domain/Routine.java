@@ -1,0 +1,42 @@
+package io.keydesk.domain;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A function's signature and body. The catalog keeps them for engines, and runs nothing. It is stored as JSON. */
+public record Routine(
+        List<Parameter> inputs,
+        ColumnType returnType,
+        String returnTypeText,
+        List<Parameter> returnColumns,
+        Body body,
+        String definition,
+        List<Reference> dependencies,
+        boolean deterministic,
+        @Nullable DataAccess dataAccess,
+        boolean nullCall,
+        @Nullable String specificName,
+        @Nullable String properties,
+        @Nullable String language) {
+    public enum Body {
+        SQL,
+        EXTERNAL
+    }
+
+    public enum DataAccess {
+        CONTAINS_SQL,
+        READS_SQL_DATA,
+        NO_SQL
+    }
+
+    public enum Role {
+        PARAM,
+        COLUMN
+    }
+
+    public record Parameter(
+            Column column,
+            @Nullable Role role,
+            boolean modeIn,
+            @Nullable String defaultValue) {}
+}

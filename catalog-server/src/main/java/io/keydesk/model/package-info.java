@@ -1,0 +1,5 @@
+/** Registered models and their versions. */
+@NullMarked
+package io.keydesk.model;
+
+import org.jspecify.annotations.NullMarked;

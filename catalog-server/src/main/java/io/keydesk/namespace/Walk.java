@@ -1,0 +1,89 @@
+package io.keydesk.namespace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.keydesk.access.Caller;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.store.PageTokens;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.springframework.stereotype.Service;
+
+/** Lists the objects of one kind across schemas, in the order of their full names. */
+@Service
+public class Walk {
+    private static final int BATCH = 500;
+    private static final byte[] START = new byte[0];
+
+    private final Directory directory;
+    private final PageTokens tokens;
+
+    Walk(Directory directory, PageTokens tokens) {
+        this.directory = directory;
+        this.tokens = tokens;
+    }
+
+    /**
+     * @param from the metastore or a catalog
+     * @param wanted which names to keep, for each level below it
+     */
+    public Page<Entry> list(Caller caller, Address from, Kind kind, List<Predicate<Name>> wanted, PageRequest request) {
+        String list = "every " + kind + " below " + Name.fold(from.toString());
+        String position = new String(tokens.position(request, list), UTF_8);
+        Search search = new Search(caller, kind, wanted, request.size() + 1);
+        search.visit(from, position.isEmpty() ? List.of() : Address.split(position));
+        return tokens.page(
+                search.found, request, list, entry -> entry.address().toString().getBytes(UTF_8));
+    }
+
+    private final class Search {
+        private final List<Entry> found = new ArrayList<>();
+        private final Caller caller;
+        private final List<Kind> levels;
+        private final List<Predicate<Name>> wanted;
+        private final int limit;
+
+        Search(Caller caller, Kind kind, List<Predicate<Name>> wanted, int limit) {
+            this.caller = caller;
+            this.levels = kind.levels();
+            this.wanted = wanted;
+            this.limit = limit;
+        }
+
+        /** Whoever may see an object may see its schema and catalog, so the hidden ones need no visit. */
+        void visit(Address parent, List<Name> after) {
+            int depth = parent.parts().size();
+            boolean last = depth == levels.size() - 1;
+            byte[] resume = after.isEmpty() ? START : after.get(depth).key();
+            // A container that the last page ended in is visited again, so start just before it.
+            byte[] key = last || after.isEmpty() ? resume : Arrays.copyOf(resume, resume.length - 1);
+            List<Entry> batch;
+            do {
+                batch = directory.children(caller, parent, levels.get(depth), key, BATCH);
+                for (Entry child : batch) {
+                    key = child.securable().name().key();
+                    int order = Arrays.compareUnsigned(key, resume);
+                    if (found.size() == limit) {
+                        return;
+                    }
+                    if (order < 0
+                            || !wanted.get(wanted.size() - levels.size() + depth)
+                                    .test(child.securable().name())) {
+                        continue;
+                    }
+                    if (last) {
+                        found.add(child);
+                    } else {
+                        visit(child.address(), order == 0 ? after : List.of());
+                    }
+                }
+            } while (batch.size() == BATCH);
+        }
+    }
+}

@@ -1,0 +1,7 @@
+package io.keydesk.storage;
+
+import io.keydesk.domain.Securable;
+import java.time.Instant;
+
+/** The event that says that an object's files may change, until this time, without a word to the catalog. */
+public record WriteKeyVended(Securable object, Instant until) {}

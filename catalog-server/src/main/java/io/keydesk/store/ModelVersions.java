@@ -1,0 +1,44 @@
+package io.keydesk.store;
+
+import io.keydesk.domain.ModelVersion;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.data.domain.Limit;
+import org.springframework.stereotype.Repository;
+
+/** The versions of registered models. A dropped one keeps its row, so that its number is never used again. */
+@Repository
+public class ModelVersions {
+    private final ModelVersionRows rows;
+
+    ModelVersions(ModelVersionRows rows) {
+        this.rows = rows;
+    }
+
+    public Optional<ModelVersion> find(UUID modelId, long number) {
+        return rows.findByModelIdAndNumberAndDroppedFalse(modelId, number).map(ModelVersionRow::value);
+    }
+
+    public List<ModelVersion> after(UUID modelId, long number, int limit) {
+        return rows
+                .findByModelIdAndNumberGreaterThanAndDroppedFalseOrderByNumber(modelId, number, Limit.of(limit))
+                .stream()
+                .map(ModelVersionRow::value)
+                .toList();
+    }
+
+    public long nextNumber(UUID modelId) {
+        return rows.lastNumber(modelId) + 1;
+    }
+
+    public void save(UUID modelId, ModelVersion version, boolean dropped) {
+        ModelVersionRow row = new ModelVersionRow();
+        row.id = version.id();
+        row.modelId = modelId;
+        row.number = version.number();
+        row.dropped = dropped;
+        row.details = StoredJson.write(version);
+        rows.save(row);
+    }
+}

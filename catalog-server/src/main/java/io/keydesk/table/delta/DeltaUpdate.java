@@ -1,0 +1,236 @@
+package io.keydesk.table.delta;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.domain.Column;
+import io.keydesk.domain.DeltaLog;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.Stamp;
+import io.keydesk.domain.TableState;
+import io.keydesk.table.column.StructFields;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One request to change a Delta table, from either API. All of it applies, or none. */
+public final class DeltaUpdate {
+    /** Every load lists the unpublished commits, so there must be an end to them. */
+    static final int MAX_UNPUBLISHED = 100;
+
+    private final Map<String, String> set = new LinkedHashMap<>();
+    private final Set<String> removed = new HashSet<>();
+    private final Map<String, String> derived = new HashMap<>();
+    private final Set<String> removedDerived = new HashSet<>();
+    private boolean replacesProperties;
+    private @Nullable Protocol protocol;
+    private @Nullable List<Column> columns;
+    private @Nullable List<String> partitionColumns;
+    private boolean reportsSnapshot;
+    private boolean setsComment;
+    private @Nullable String comment;
+    private DeltaLog.@Nullable Commit commit;
+    private DeltaLog.@Nullable Uniform uniform;
+    private @Nullable Long published;
+    private @Nullable String etag;
+
+    public static String etag(TableState state) {
+        return "etag-" + state.revisionNumber();
+    }
+
+    public void assertEtag(String expected) {
+        etag = expected;
+    }
+
+    public void setProperties(Map<String, String> properties) {
+        set.putAll(properties);
+    }
+
+    /** All but what the catalog derives. */
+    public void replaceProperties(Map<String, String> properties) {
+        replacesProperties = true;
+        set.putAll(properties);
+    }
+
+    public void removeProperties(List<String> keys) {
+        removed.addAll(keys);
+    }
+
+    public void setDerived(Map<String, String> properties) {
+        derived.putAll(properties);
+    }
+
+    public void removeDerived(String key) {
+        removedDerived.add(key);
+    }
+
+    public void setProtocol(Protocol next) {
+        protocol = next;
+    }
+
+    public void setColumns(List<Column> next) {
+        if (next.isEmpty()) {
+            throw Failure.invalid("A Delta table needs at least one column.");
+        }
+        columns = next;
+    }
+
+    public void setPartitionColumns(List<String> names) {
+        partitionColumns = names;
+    }
+
+    public void setComment(@Nullable String next) {
+        setsComment = true;
+        comment = next;
+    }
+
+    public void addCommit(DeltaLog.Commit next, DeltaLog.@Nullable Uniform converted) {
+        commit = next;
+        uniform = converted;
+    }
+
+    public void setPublished(long version) {
+        published = version;
+    }
+
+    /** What a writer of an ordinary log reports after its commit. */
+    public void setSnapshot(long version, long timestamp) {
+        reportsSnapshot = true;
+        setDerived(Map.of(
+                Contract.LAST_UPDATE_VERSION,
+                String.valueOf(version),
+                Contract.LAST_COMMIT_TIMESTAMP,
+                String.valueOf(timestamp)));
+    }
+
+    public DeltaLog.@Nullable Commit commit() {
+        return commit;
+    }
+
+    /** The older API can carry a commit's new metadata without its schema. */
+    public boolean mayHideNewColumns() {
+        return replacesProperties && columns == null;
+    }
+
+    /** A pure function: the table's next state, or the reason why there is none. */
+    public TableState applyTo(Securable table, TableState old, Stamp stamp) {
+        if (!Collections.disjoint(set.keySet(), removed) || !Collections.disjoint(derived.keySet(), removedDerived)) {
+            throw Failure.invalid("One request must not both set and remove the same property or domain.");
+        }
+        DeltaLog log = old.delta();
+        if (log == null && (commit != null || published != null)) {
+            throw Failure.invalid(
+                    "The catalog does not decide this table's commits: it is external, or has an ordinary Delta log. Commit to its _delta_log.");
+        }
+        if (log != null && reportsSnapshot) {
+            throw Failure.invalid(
+                    "update-metadata-snapshot-version is not for a catalog-managed table: use add-commit.");
+        }
+        DeltaLog nextLog = log == null ? null : advance(log);
+        if (etag != null && !etag.equals(etag(old))) {
+            throw new Failure(
+                    ErrorCode.UPDATE_REQUIREMENT_CONFLICT,
+                    "assert-etag failed: the table's etag is now " + etag(old) + ".");
+        }
+        TableState next = revise(old, stamp);
+        if (nextLog == null) {
+            return next;
+        }
+        if (protocol != null) {
+            Contract.check(protocol);
+        }
+        Contract.check(table.id(), old.properties(), next.properties());
+        if (commit != null) {
+            Contract.checkUniform(next.properties(), uniform, table.folder());
+        }
+        return next.withDelta(nextLog);
+    }
+
+    private TableState revise(TableState old, Stamp stamp) {
+        Map<String, String> properties = new LinkedHashMap<>(old.properties());
+        // On a catalog-managed table only the protocol and the commits may move what is derived from them.
+        Predicate<String> settable = key -> old.delta() == null || !Contract.isDerived(key);
+        properties.keySet().removeIf(key -> settable.test(key) && (replacesProperties || removed.contains(key)));
+        set.forEach((key, value) -> {
+            // The older API has no other way to send a new protocol.
+            if (replacesProperties || settable.test(key)) {
+                properties.put(key, value);
+            }
+        });
+        if (protocol != null) {
+            protocol.writeTo(properties);
+        }
+        properties.keySet().removeAll(removedDerived);
+        Map<String, String> bookkeeping = new HashMap<>(derived);
+        Optional.ofNullable(bookkeeping.remove(Contract.CLUSTERING_COLUMNS))
+                .ifPresent(value -> properties.put(Contract.CLUSTERING_COLUMNS, value));
+
+        List<Column> nextColumns = columns == null && partitionColumns == null
+                ? old.columns()
+                : StructFields.partitioned(
+                        requireNonNullElse(columns, old.columns()),
+                        requireNonNullElse(partitionColumns, old.partitionColumns()));
+        TableState next = old.revised(nextColumns, properties, setsComment ? comment : old.comment(), stamp);
+        if (commit != null && next.revisionNumber() != old.revisionNumber()) {
+            bookkeeping.put(Contract.LAST_UPDATE_VERSION, String.valueOf(commit.version()));
+            bookkeeping.put(Contract.LAST_COMMIT_TIMESTAMP, String.valueOf(commit.timestamp()));
+        }
+        // The row-id mark moves with every insert, and must not change the etag.
+        Map<String, String> kept = new LinkedHashMap<>(next.properties());
+        kept.putAll(bookkeeping);
+        return next.withProperties(kept);
+    }
+
+    private DeltaLog advance(DeltaLog log) {
+        long latest = log.latestVersion();
+        if (commit != null && commit.version() <= latest) {
+            throw new Failure(
+                    ErrorCode.COMMIT_VERSION_CONFLICT,
+                    "Another commit won version " + commit.version() + ". The table is at version " + latest + ".");
+        }
+        if (commit != null && commit.version() != latest + 1) {
+            throw Failure.invalid(
+                    "The next version of this table is " + (latest + 1) + ", not " + commit.version() + ".");
+        }
+        long upTo = requireNonNullElse(published, 0L);
+        if (upTo > latest || upTo < 0) {
+            throw Failure.invalid(
+                    "Version " + upTo + " cannot have been published: the table is at version " + latest + ".");
+        }
+        List<DeltaLog.Commit> unpublished = Stream.concat(
+                        log.unpublished().stream().filter(one -> one.version() > upTo), Stream.ofNullable(commit))
+                .toList();
+        if (commit == null) {
+            return new DeltaLog(latest, unpublished, log.uniform());
+        }
+        if (unpublished.size() > MAX_UNPUBLISHED) {
+            throw new Failure(
+                    ErrorCode.RESOURCE_EXHAUSTED,
+                    "The table has reached the limit of 100 unpublished commits. Publish them to _delta_log, and report that.");
+        }
+        if (uniform != null) {
+            checkConversion(uniform, log.uniform(), commit.version());
+        }
+        return new DeltaLog(commit.version(), unpublished, uniform);
+    }
+
+    private static void checkConversion(DeltaLog.Uniform next, DeltaLog.@Nullable Uniform last, long version) {
+        if (next.deltaVersion() != version) {
+            throw Failure.invalid("The converted Delta version in uniform must be the commit's own, " + version + ".");
+        }
+        if (next.baseVersion() != null && (last == null || last.deltaVersion() != next.baseVersion())) {
+            throw new Failure(
+                    ErrorCode.UPDATE_REQUIREMENT_CONFLICT,
+                    "The base converted Delta version in uniform is not the table's last converted version.");
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.keydesk.clients;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.keydesk.rig.Api;
+import io.keydesk.rig.Child;
+import io.keydesk.rig.DeltaTable;
+import io.keydesk.rig.Installation;
+import io.keydesk.rig.Tools;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Real deltalake and polars. Each has decoy AWS keys in its environment, which it would fall back on without a word. */
+class PythonIT {
+    private final Path python = Tools.need("Python with deltalake and polars", Child.program("python-delta"));
+    private final Installation.Workshop shop = Installation.Workshop.open();
+    private final String table = shop.schema() + ".t";
+
+    private String run(int status, Api user, String... arguments) {
+        Map<String, String> environment = Map.of(
+                "UNITY_WORKSPACE_URL",
+                user.url(),
+                "UNITY_ACCESS_TOKEN",
+                user.token(),
+                "UNITY_ALLOW_HTTP_URL",
+                "true",
+                "AWS_ALLOW_HTTP",
+                "true",
+                "AWS_REGION",
+                "us-east-1",
+                "AWS_ENDPOINT_URL",
+                Installation.tap().url(),
+                "STORE_URL",
+                Installation.tap().url(),
+                "AWS_ACCESS_KEY_ID",
+                "decoy",
+                "AWS_SECRET_ACCESS_KEY",
+                "decoy");
+        return Run.expect(
+                status,
+                environment,
+                Stream.concat(
+                                Stream.of(
+                                        python.toString(),
+                                        Run.project("interop-tests/clients/src/test/python/dataframes.py")),
+                                Stream.of(arguments))
+                        .toArray(String[]::new));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"deltalake", "polars"})
+    void itAppendsAndReadsWithVendedKeysAlone(String client) {
+        shop.user().createManaged(table).ok();
+        Api reader = Installation.site().newUser();
+        Installation.site().admin().letRead(table, reader);
+
+        assertThat(run(0, shop.user(), client, "append", table)).contains("result: [1, 2]");
+        assertThat(shop.keysUsed()).isNotEmpty().isSubsetOf(shop.user().keysFor(table));
+        assertThat(run(0, reader, client, "read", table)).contains("result: [1, 2]");
+        assertThat(shop.keysUsed()).containsAll(reader.keysFor(table));
+
+        assertThat(Installation.tap().keysFor(shop.zone())).doesNotContain("decoy");
+
+        // Refused a write key, polars tries the decoy.
+        assertThat(run(1, reader, client, "append", table)).containsAnyOf("403", "MODIFY");
+        assertThat(run(0, shop.user(), client, "append", table)).contains("result: [1, 1, 2, 2]");
+    }
+
+    @Test
+    void polarsListsCreatesAndDrops() {
+        shop.user().createManaged(table).ok();
+        DeltaTable.create(shop.user(), shop.schema() + ".committed");
+        shop.user()
+                .createIn("/tables", shop.schema() + ".view", "table_type", "VIEW", "view_definition", "select 1")
+                .ok();
+
+        assertThat(run(0, shop.user(), "polars", "list", table))
+                .contains("[[\"" + shop.catalog() + "\"], [\"taxi\"], [\"committed\", \"t\", \"view\"]]");
+        assertThat(run(0, shop.user(), "polars", "create", shop.catalog() + ".made.t", shop.folder("made")))
+                .contains("result: [\"id\"]");
+    }
+}
