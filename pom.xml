@@ -40,6 +40,7 @@
     <!-- Tests bind 127.0.0.1 by number on purpose, and a comment may describe just one parameter. -->
     <error-prone.checks>-Xep:AddressSelection:OFF -Xep:MissingSummary:OFF</error-prone.checks>
     <hadoop.version>3.4.3</hadoop.version>
+    <iceberg.version>1.12.0</iceberg.version>
     <jqwik.version>1.9.3</jqwik.version>
     <nullaway.version>0.14.4</nullaway.version>
     <oidc-sdk.version>11.39</oidc-sdk.version>

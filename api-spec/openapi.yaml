@@ -1058,6 +1058,1424 @@ paths:
           description: OK
       tags:
       - Functions
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/namespaces:
+    get:
+      operationId: listNamespaces
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: parent
+        required: false
+        schema:
+          type: string
+          default: ""
+      - in: query
+        name: pageToken
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: pageSize
+        required: false
+        schema:
+          type:
+          - integer
+          - "null"
+          format: int32
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergNamespaces"
+          description: OK
+      tags:
+      - Iceberg
+    post:
+      operationId: createNamespace
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergNamespace"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergNamespace"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/namespaces/{namespace}:
+    delete:
+      operationId: dropNamespace_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+    get:
+      operationId: loadNamespace_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergNamespace"
+          description: OK
+      tags:
+      - Iceberg
+    head:
+      operationId: namespaceExists_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/namespaces/{namespace}/properties:
+    post:
+      operationId: updateNamespace_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergPropertyChanges"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergPropertiesChanged"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/namespaces/{namespace}/register:
+    post:
+      operationId: registerIcebergTable_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergRegister"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/namespaces/{namespace}/register-view:
+    post:
+      operationId: registerIcebergView_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergRegister"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/namespaces/{namespace}/tables:
+    get:
+      operationId: listIcebergTables
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: pageToken
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: pageSize
+        required: false
+        schema:
+          type:
+          - integer
+          - "null"
+          format: int32
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergIdentifiers"
+          description: OK
+      tags:
+      - Iceberg
+    post:
+      operationId: createIcebergTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/namespaces/{namespace}/tables/{table}:
+    delete:
+      operationId: dropIcebergTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: purgeRequested
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+    get:
+      operationId: loadIcebergTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: snapshots
+        required: false
+        schema:
+          type: string
+          default: all
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+    head:
+      operationId: icebergTableExists
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+    post:
+      operationId: commitIcebergTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/namespaces/{namespace}/tables/{table}/credentials:
+    get:
+      operationId: loadIcebergCredentials
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: table-id
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergCredentials"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/namespaces/{namespace}/tables/{table}/metrics:
+    post:
+      operationId: reportIcebergMetrics_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/namespaces/{namespace}/views:
+    get:
+      operationId: listIcebergViews
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: pageToken
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: pageSize
+        required: false
+        schema:
+          type:
+          - integer
+          - "null"
+          format: int32
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergIdentifiers"
+          description: OK
+      tags:
+      - Iceberg
+    post:
+      operationId: createIcebergView
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/namespaces/{namespace}/views/{view}:
+    delete:
+      operationId: dropIcebergView_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: view
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+    get:
+      operationId: loadIcebergView_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: view
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+    head:
+      operationId: icebergViewExists_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: view
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+    post:
+      operationId: commitIcebergView_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: view
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/tables/rename:
+    post:
+      operationId: renameIcebergTable_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergRename"
+        required: true
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/transactions/commit:
+    post:
+      operationId: commitIcebergTransaction
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/catalogs/{catalog}/views/rename:
+    post:
+      operationId: renameIcebergView_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergRename"
+        required: true
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/config:
+    get:
+      operationId: getIcebergConfig
+      parameters:
+      - in: query
+        name: warehouse
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergConfig"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces:
+    get:
+      operationId: listNamespaces_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: parent
+        required: false
+        schema:
+          type: string
+          default: ""
+      - in: query
+        name: pageToken
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: pageSize
+        required: false
+        schema:
+          type:
+          - integer
+          - "null"
+          format: int32
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergNamespaces"
+          description: OK
+      tags:
+      - Iceberg
+    post:
+      operationId: createNamespace_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergNamespace"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergNamespace"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces/{namespace}:
+    delete:
+      operationId: dropNamespace
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+    get:
+      operationId: loadNamespace
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergNamespace"
+          description: OK
+      tags:
+      - Iceberg
+    head:
+      operationId: namespaceExists
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces/{namespace}/properties:
+    post:
+      operationId: updateNamespace
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergPropertyChanges"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergPropertiesChanged"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces/{namespace}/register:
+    post:
+      operationId: registerIcebergTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergRegister"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces/{namespace}/register-view:
+    post:
+      operationId: registerIcebergView
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergRegister"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces/{namespace}/tables:
+    get:
+      operationId: listIcebergTables_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: pageToken
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: pageSize
+        required: false
+        schema:
+          type:
+          - integer
+          - "null"
+          format: int32
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergIdentifiers"
+          description: OK
+      tags:
+      - Iceberg
+    post:
+      operationId: createIcebergTable_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces/{namespace}/tables/{table}:
+    delete:
+      operationId: dropIcebergTable_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: purgeRequested
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+    get:
+      operationId: loadIcebergTable_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: snapshots
+        required: false
+        schema:
+          type: string
+          default: all
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+    head:
+      operationId: icebergTableExists_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+    post:
+      operationId: commitIcebergTable_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces/{namespace}/tables/{table}/credentials:
+    get:
+      operationId: loadIcebergCredentials_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: table-id
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergCredentials"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces/{namespace}/tables/{table}/metrics:
+    post:
+      operationId: reportIcebergMetrics
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: table
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces/{namespace}/views:
+    get:
+      operationId: listIcebergViews_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: pageToken
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: pageSize
+        required: false
+        schema:
+          type:
+          - integer
+          - "null"
+          format: int32
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergIdentifiers"
+          description: OK
+      tags:
+      - Iceberg
+    post:
+      operationId: createIcebergView_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces/{namespace}/views/{view}:
+    delete:
+      operationId: dropIcebergView
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: view
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+    get:
+      operationId: loadIcebergView
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: view
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+    head:
+      operationId: icebergViewExists
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: view
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+    post:
+      operationId: commitIcebergView
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: namespace
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: view
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergLoadResult"
+          description: OK
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/tables/rename:
+    post:
+      operationId: renameIcebergTable
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergRename"
+        required: true
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/transactions/commit:
+    post:
+      operationId: commitIcebergTransaction_1
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+        required: true
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/views/rename:
+    post:
+      operationId: renameIcebergView
+      parameters:
+      - in: path
+        name: catalog
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IcebergRename"
+        required: true
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/config:
+    get:
+      operationId: getIcebergConfig_1
+      parameters:
+      - in: query
+        name: warehouse
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IcebergConfig"
+          description: OK
+      tags:
+      - Iceberg
   /api/2.1/unity-catalog/metastore_summary:
     get:
       operationId: getMetastoreSummary
@@ -3073,6 +4491,164 @@ components:
       - privilege
       - securable
       - securable_type
+    IcebergConfig:
+      type: object
+      properties:
+        defaults:
+          type: object
+          additionalProperties:
+            type: string
+        endpoints:
+          type: array
+          items:
+            type: string
+        overrides:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - defaults
+      - endpoints
+      - overrides
+    IcebergCredential:
+      type: object
+      properties:
+        config:
+          type: object
+          additionalProperties:
+            type: string
+        prefix:
+          type: string
+      required:
+      - config
+      - prefix
+    IcebergCredentials:
+      type: object
+      properties:
+        storage-credentials:
+          type: array
+          items:
+            $ref: "#/components/schemas/IcebergCredential"
+      required:
+      - storage-credentials
+    IcebergIdentifier:
+      type: object
+      properties:
+        name:
+          type: string
+        namespace:
+          type: array
+          items:
+            type: string
+      required:
+      - name
+      - namespace
+    IcebergIdentifiers:
+      type: object
+      properties:
+        identifiers:
+          type: array
+          items:
+            $ref: "#/components/schemas/IcebergIdentifier"
+        next-page-token:
+          type: string
+      required:
+      - identifiers
+    IcebergLoadResult:
+      type: object
+      properties:
+        config:
+          type: object
+          additionalProperties:
+            type: string
+        metadata: {}
+        metadata-location:
+          type: string
+        storage-credentials:
+          type: array
+          items:
+            $ref: "#/components/schemas/IcebergCredential"
+      required:
+      - config
+      - metadata
+    IcebergNamespace:
+      type: object
+      properties:
+        namespace:
+          type: array
+          items:
+            type: string
+        properties:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - namespace
+    IcebergNamespaces:
+      type: object
+      properties:
+        namespaces:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+        next-page-token:
+          type: string
+      required:
+      - namespaces
+    IcebergPropertiesChanged:
+      type: object
+      properties:
+        missing:
+          type: array
+          items:
+            type: string
+        removed:
+          type: array
+          items:
+            type: string
+        updated:
+          type: array
+          items:
+            type: string
+      required:
+      - missing
+      - removed
+      - updated
+    IcebergPropertyChanges:
+      type: object
+      properties:
+        removals:
+          type: array
+          items:
+            type: string
+        updates:
+          type: object
+          additionalProperties:
+            type: string
+    IcebergRegister:
+      type: object
+      properties:
+        metadata-location:
+          type: string
+        name:
+          type: string
+        overwrite:
+          type: boolean
+      required:
+      - metadata-location
+      - name
+    IcebergRename:
+      type: object
+      properties:
+        destination:
+          $ref: "#/components/schemas/IcebergIdentifier"
+        source:
+          $ref: "#/components/schemas/IcebergIdentifier"
+      required:
+      - destination
+      - source
     ListCatalogsResponse:
       type: object
       properties:
@@ -3468,6 +5044,8 @@ components:
         schema_name:
           type: string
         storage_location:
+          type: string
+        table_format:
           type: string
         table_id:
           type: string

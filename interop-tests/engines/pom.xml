@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>engines</artifactId>
-  <description>Spark and Delta Kernel against the built jar</description>
+  <description>Spark, Delta Kernel and PyIceberg against the built jar</description>
 
   <properties>
     <!-- Spark's own versions, in place of the ones that Spring Boot manages. -->
@@ -56,6 +56,17 @@
       <groupId>io.delta</groupId>
       <artifactId>delta-kernel-unitycatalog</artifactId>
       <version>${delta.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kms</artifactId>
       <scope>test</scope>
     </dependency>
     <!-- The few SDK modules that S3A uses stand in for its bundle of 640 MB. -->

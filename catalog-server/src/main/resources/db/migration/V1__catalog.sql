@@ -44,6 +44,10 @@ create table securable (
     folded_name bytea not null,
     details     varchar not null,
     depends_on  uuid,
+    -- The UUID in an Iceberg table's own metadata.
+    format_id   uuid,
+    -- Dropped with its files kept for good.
+    retained    boolean not null,
     created_by  varchar not null,
     created_at  timestamp(6) with time zone not null,
     updated_by  varchar not null,
@@ -54,6 +58,7 @@ create table securable (
 );
 create index securable_by_name on securable (folded_name);
 create index securable_by_dependency on securable (depends_on);
+create index securable_by_format_id on securable (format_id);
 create index securable_by_drop on securable (dropped_at);
 
 create table table_state (

@@ -60,6 +60,16 @@ public class Gate {
         throw notFound(address, chain);
     }
 
+    /** For another operation on a target that this request has already found. */
+    public Authorized require(Authorized found, Operation operation) {
+        Address address = found.address();
+        return decide(
+                found.caller(),
+                operation,
+                found.chain(),
+                depth -> address.upTo(depth).phrase());
+    }
+
     /**
      * For a target that the caller named by id or by path. A refusal calls it by the given phrase, and so reveals no name.
      *

@@ -35,6 +35,8 @@ public enum Operation {
     REFRESH,
     /** Turns a staging table into a table. */
     FINISH_STAGING,
+    /** Registers the retained files of a table that someone else owned. */
+    RECLAIM,
     /** Puts a credential behind an external location. */
     USE_CREDENTIAL,
 

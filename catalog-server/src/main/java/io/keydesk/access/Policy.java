@@ -88,7 +88,7 @@ final class Policy {
             case VEND_READ -> opens(target, false);
             case VEND_READ_WRITE -> opens(target, true);
             case VEND_CREATE_TABLE -> target == Kind.METASTORE ? ADMIN : any(ADMIN, holds(CREATE_EXTERNAL_TABLE, self));
-            case READ_USERS, CREATE_USER, UPDATE_USER, DELETE_USER, RESET_IDENTITY -> ADMIN;
+            case RECLAIM, READ_USERS, CREATE_USER, UPDATE_USER, DELETE_USER, RESET_IDENTITY -> ADMIN;
         };
     }
 

@@ -8,5 +8,7 @@ public enum DataFormat {
     AVRO,
     PARQUET,
     ORC,
-    TEXT
+    TEXT,
+    /** Unity Catalog's clients do not know this one. */
+    ICEBERG
 }

@@ -1,7 +1,9 @@
 package io.keydesk.domain;
 
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that belong to one kind of object. They are stored as JSON, so their names are part of the format. */
@@ -15,11 +17,40 @@ public sealed interface Details {
             Map<String, String> properties,
             @Nullable StoragePath storageRoot) implements Details {}
 
-    /** A table, a staging table or a view, which has no format and no location. What a commit can change is in {@link TableState}. */
+    /**
+     * A table, a staging table or a view. What a commit can change is in {@link TableState}.
+     *
+     * @param format null, like the location, for a view that is only a definition
+     * @param earlier the folders that it has moved from, and keeps
+     * @param formatId the UUID in an Iceberg table's own metadata
+     */
     record Table(
             TableType type,
             @Nullable DataFormat format,
-            @Nullable StoragePath location) implements Details {}
+            @Nullable StoragePath location,
+            @Nullable List<StoragePath> earlier,
+            @Nullable UUID formatId)
+            implements Details {
+        public Table(TableType type, @Nullable DataFormat format, @Nullable StoragePath location) {
+            this(type, format, location, null, null);
+        }
+
+        public Table withFormatId(@Nullable UUID id) {
+            return new Table(type, format, location, earlier, id);
+        }
+
+        public Table movedTo(StoragePath folder) {
+            return new Table(type, format, folder, folders(), formatId);
+        }
+
+        @Override
+        public List<StoragePath> folders() {
+            return Stream.concat(
+                            Stream.ofNullable(location),
+                            Stream.ofNullable(earlier).flatMap(List::stream))
+                    .toList();
+        }
+    }
 
     record Volume(@Nullable String comment, boolean managed, StoragePath location) implements Details {}
 
@@ -34,6 +65,10 @@ public sealed interface Details {
     /** The folder of the object's own files. */
     default @Nullable StoragePath location() {
         return null;
+    }
+
+    default List<StoragePath> folders() {
+        return Stream.ofNullable(location()).toList();
     }
 
     static Class<? extends Details> typeFor(Kind kind) {

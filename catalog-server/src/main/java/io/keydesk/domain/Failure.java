@@ -25,9 +25,14 @@ public final class Failure extends RuntimeException {
 
     /** Makes a caller's unchecked text fit for a message or a log line: short, and without control characters. */
     public static String quote(String text) {
-        StringBuilder quoted = new StringBuilder("'");
-        text.codePoints().limit(LONGEST_QUOTE).forEach(c -> quoted.appendCodePoint(Text.isPrintable(c) ? c : '\uFFFD'));
-        return quoted.append(text.codePointCount(0, text.length()) > LONGEST_QUOTE ? "...'" : "'")
+        return "'" + printable(text) + "'";
+    }
+
+    /** The same without the quotation marks, for messages whose wording a protocol fixes. */
+    public static String printable(String text) {
+        StringBuilder clean = new StringBuilder();
+        text.codePoints().limit(LONGEST_QUOTE).forEach(c -> clean.appendCodePoint(Text.isPrintable(c) ? c : '\uFFFD'));
+        return clean.append(text.codePointCount(0, text.length()) > LONGEST_QUOTE ? "..." : "")
                 .toString();
     }
 

@@ -17,6 +17,13 @@ public record ModelVersion(
         return model.folder().resolve("versions", id.toString());
     }
 
+    public ModelVersion pending() {
+        if (ready) {
+            throw Failure.invalid("Version " + number + " has been finalized, and cannot change any more.");
+        }
+        return this;
+    }
+
     public ModelVersion edited(boolean nowReady, @Nullable String newComment, Stamp stamp) {
         return new ModelVersion(id, number, source, runId, nowReady, newComment, created, stamp);
     }

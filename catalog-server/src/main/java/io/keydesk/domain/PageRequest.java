@@ -4,6 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Which part of a list is wanted. */
 public record PageRequest(int size, @Nullable String token) {
+    public static final PageRequest ALL = new PageRequest(Integer.MAX_VALUE - 1, null);
+
     private static final int MAX_SIZE = 10_000;
 
     /** Some clients never ask for a second page, so the default is the largest one. */

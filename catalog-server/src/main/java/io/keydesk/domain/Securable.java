@@ -1,5 +1,8 @@
 package io.keydesk.domain;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +14,14 @@ public record Securable(
         return type.cast(details);
     }
 
-    /** The folder of its own files, which a view does not have. */
+    /** The folder of its own files. */
     public StoragePath folder() {
-        StoragePath folder = details.location();
-        if (folder == null) {
-            throw Failure.invalid("A view has no files, and so no keys. Ask for those of the tables that it reads.");
-        }
-        return folder;
+        return requireNonNull(details.location());
+    }
+
+    /** That folder, then any that it has moved from. */
+    public List<StoragePath> folders() {
+        return details.folders();
     }
 
     /** Where a catalog or schema with a storage root of its own keeps its managed objects. */

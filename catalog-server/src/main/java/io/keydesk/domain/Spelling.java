@@ -11,9 +11,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** Reads the words of a closed vocabulary in any letter case, with spaces or underscores. */
 public final class Spelling {
+    private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
     private Spelling() {}
 
     public static <E extends Enum<E>> E parse(Class<E> type, String field, String text) {
@@ -29,8 +32,12 @@ public final class Spelling {
                         + known.stream().map(E::toString).collect(joining(", ")) + "."));
     }
 
+    public static boolean isUuid(String text) {
+        return UUID_FORM.matcher(text).matches();
+    }
+
     public static UUID uuid(String field, String text) {
-        if (!text.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")) {
+        if (!isUuid(text)) {
             throw Failure.invalid(field + " " + Failure.quote(text) + " is not a UUID.");
         }
         return UUID.fromString(text);

@@ -74,6 +74,17 @@ public final class StoragePath {
         return of(scheme, authority, Stream.of(path.split("/", -1)).map(segment -> decode(segment, text)), text);
     }
 
+    /** Reads a location as Iceberg's clients do, to whom a percent sign is a character and two slashes are not one. */
+    public static StoragePath parseLiteral(String text) {
+        if (text.matches("(?s)s3[an]?://.*//.*")) {
+            throw refuse(text, "must not contain two slashes in a row");
+        }
+        return parse(
+                text.startsWith("/")
+                        ? text
+                        : text.replace("%", "%25").replace(" ", "%20").replace("#", "%23"));
+    }
+
     private static StoragePath of(String scheme, String authority, Stream<String> parts, String text) {
         List<String> segments = parts.filter(segment -> !segment.isEmpty()).toList();
         for (String segment : segments) {
@@ -115,6 +126,22 @@ public final class StoragePath {
                 authority,
                 Stream.concat(segments.stream(), Stream.of(more)),
                 this + "/" + String.join("/", more));
+    }
+
+    /** A root is its own parent. */
+    public StoragePath parent() {
+        return new StoragePath(scheme, authority, segments.subList(0, Math.max(0, segments.size() - 1)));
+    }
+
+    /** The relative path of something inside this folder. */
+    public String pathTo(StoragePath inside) {
+        return String.join("/", inside.segments.subList(segments.size(), inside.segments.size()));
+    }
+
+    /** The URL without escapes, as {@link #parseLiteral} reads it. */
+    public String literal() {
+        return scheme + "://" + authority
+                + segments.stream().map(segment -> "/" + segment).collect(joining());
     }
 
     public boolean isLocal() {

@@ -22,8 +22,12 @@ public record TableState(
         @Nullable String comment,
         @Nullable View view,
         @Nullable DeltaLog delta,
+        @Nullable Iceberg iceberg,
         @Nullable Revision revision) {
     public record View(String definition, List<Reference> dependencies) {}
+
+    /** @param file the current metadata file, as its client spelled the location */
+    public record Iceberg(String file, StoragePath location) {}
 
     public record Revision(long number, Stamp stamp) {}
 
@@ -33,7 +37,7 @@ public record TableState(
         Map<String, String> kept = new LinkedHashMap<>(requireNonNullElse(properties, Map.of()));
         // Spark posts its user's token and vended keys under these names.
         kept.keySet().removeIf(key -> key.matches("(?is)(option\\.)?fs\\..*"));
-        return new TableState(columns, Text.properties(kept), comment, null, null, null);
+        return new TableState(columns, Text.properties(kept), comment, null, null, null, null);
     }
 
     /** Takes new metadata, as the next revision if it differs. */
@@ -48,19 +52,24 @@ public record TableState(
                         newComment,
                         view,
                         delta,
+                        iceberg,
                         new Revision(revisionNumber() + 1, stamp));
     }
 
     public TableState withProperties(Map<String, String> newProperties) {
-        return new TableState(columns, Text.properties(newProperties), comment, view, delta, revision);
+        return new TableState(columns, Text.properties(newProperties), comment, view, delta, iceberg, revision);
     }
 
-    public TableState withView(View newView) {
-        return new TableState(columns, properties, comment, newView, delta, revision);
+    public TableState withView(@Nullable View newView) {
+        return new TableState(columns, properties, comment, newView, delta, iceberg, revision);
     }
 
     public TableState withDelta(DeltaLog log) {
-        return new TableState(columns, properties, comment, view, log, revision);
+        return new TableState(columns, properties, comment, view, log, iceberg, revision);
+    }
+
+    public TableState withIceberg(Iceberg pointer) {
+        return new TableState(columns, properties, comment, view, delta, pointer, revision);
     }
 
     public long revisionNumber() {

@@ -84,7 +84,7 @@ public class Versions {
 
     public Found finish(Caller caller, Address model, long number) {
         return governance.change(caller, Operation.FINALIZE_MODEL_VERSION, model, change -> {
-            ModelVersion old = pending(version(change.authorized(), number));
+            ModelVersion old = version(change.authorized(), number).pending();
             return save(change, old.edited(true, old.comment(), change.stamp()), false);
         });
     }
@@ -100,15 +100,7 @@ public class Versions {
     /** The key opens that one version's folder. */
     public Vended key(Caller caller, Address model, long number, boolean write) {
         Authorized found = gate.require(caller, write ? Operation.VEND_READ_WRITE : Operation.VEND_READ, model);
-        ModelVersion version = version(found, number);
-        return vendor.forVersion(found, write ? pending(version) : version);
-    }
-
-    private static ModelVersion pending(ModelVersion version) {
-        if (version.ready()) {
-            throw Failure.invalid("Version " + version.number() + " has been finalized, and cannot change any more.");
-        }
-        return version;
+        return vendor.forVersion(found, version(found, number));
     }
 
     private ModelVersion version(Authorized model, long number) {

@@ -16,6 +16,7 @@ import io.keydesk.storage.Locations;
 import io.keydesk.store.Securables;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -79,6 +80,18 @@ public class Containers {
                             given.isEmpty() ? old.properties() : given,
                             old.storageRoot()));
         });
+    }
+
+    /** For a change that depends on what is there, which it reads under the clock's lock. */
+    public Entry edit(Caller caller, Address address, UnaryOperator<Details.Container> edit) {
+        return governance.change(
+                caller,
+                Operation.UPDATE,
+                address,
+                change -> lifecycle.update(
+                        change,
+                        new Edit(null, null, null),
+                        edit.apply(change.authorized().target().details(Details.Container.class))));
     }
 
     public void drop(Caller caller, Address address, boolean force) {

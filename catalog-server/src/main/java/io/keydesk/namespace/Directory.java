@@ -14,15 +14,19 @@ import io.keydesk.domain.Securable;
 import io.keydesk.store.Grants;
 import io.keydesk.store.PageTokens;
 import io.keydesk.store.Securables;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.springframework.stereotype.Service;
 
 /** Gets and lists objects of any kind. */
 @Service
 public class Directory {
+    static final int BATCH = 500;
+
     private final Gate gate;
     private final Securables securables;
     private final Grants grants;
@@ -44,6 +48,29 @@ public class Directory {
     public Page<Entry> list(Caller caller, Address parent, Kind kind, PageRequest request) {
         String list = kind + " in " + Name.fold(parent.toString());
         List<Entry> found = children(caller, parent, kind, tokens.position(request, list), request.size() + 1);
+        return tokens.page(
+                found, request, list, child -> child.securable().name().key());
+    }
+
+    /** The same for the children that a filter keeps, which is given a batch of them at a time. */
+    public Page<Entry> list(
+            Caller caller,
+            Address parent,
+            Kind kind,
+            String filterName,
+            UnaryOperator<List<Entry>> filter,
+            PageRequest request) {
+        String list = filterName + " in " + Name.fold(parent.toString());
+        byte[] after = tokens.position(request, list);
+        List<Entry> found = new ArrayList<>();
+        List<Entry> batch;
+        do {
+            batch = children(caller, parent, kind, after, BATCH);
+            found.addAll(filter.apply(batch));
+            after = batch.isEmpty()
+                    ? after
+                    : batch.get(batch.size() - 1).securable().name().key();
+        } while (batch.size() == BATCH && found.size() <= request.size());
         return tokens.page(
                 found, request, list, child -> child.securable().name().key());
     }

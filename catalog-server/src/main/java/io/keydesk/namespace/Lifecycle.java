@@ -19,6 +19,7 @@ import io.keydesk.domain.Securable;
 import io.keydesk.store.Claims;
 import io.keydesk.store.Grants;
 import io.keydesk.store.Principals;
+import io.keydesk.store.Retained;
 import io.keydesk.store.Securables;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +35,7 @@ public class Lifecycle {
     private final Grants grants;
     private final Principals principals;
     private final Claims claims;
+    private final Retained retained;
     private final Directory directory;
 
     Lifecycle(
@@ -42,7 +44,9 @@ public class Lifecycle {
             Grants grants,
             Principals principals,
             Claims claims,
+            Retained retained,
             Directory directory) {
+        this.retained = retained;
         this.gate = gate;
         this.securables = securables;
         this.grants = grants;
@@ -64,13 +68,13 @@ public class Lifecycle {
         return new Entry(created, address, change.stamp().by());
     }
 
-    /** Gives a staged object its name and kind, as a child of the change's target. */
-    public Entry finish(Change change, Securable staged, Kind kind, Name name) {
-        Address address = change.authorized().address().child(kind, name);
+    /** Makes a table of a staging table, as a child of the change's target. */
+    public Entry finish(Change change, Securable staged, Name name, Details details) {
+        Address address = change.authorized().address().child(Kind.TABLE, name);
         Securable finished = new Securable(
-                staged.id(), staged.parentId(), kind, name, staged.details(), change.stamp(), change.stamp());
+                staged.id(), staged.parentId(), Kind.TABLE, name, details, change.stamp(), change.stamp());
         securables.update(finished);
-        change.record(new AuditEvent.Subject(staged.id(), address), reach(staged.details()));
+        change.record(new AuditEvent.Subject(staged.id(), address), reach(details));
         return directory.entry(finished, address);
     }
 
@@ -114,6 +118,17 @@ public class Lifecycle {
         return directory.entry(updated, address);
     }
 
+    /** Gives the change's target a name in another parent, or in the same. The caller has found that name free. */
+    public Securable move(Change change, Authorized parent, Name name) {
+        Securable old = change.authorized().target();
+        Securable moved = new Securable(
+                old.id(), parent.target().id(), old.kind(), name, old.details(), old.created(), change.stamp());
+        securables.update(moved);
+        change.record(
+                Map.of("new_name", parent.address().child(old.kind(), name).toString()));
+        return moved;
+    }
+
     private String transfer(Change change, Name to) {
         Authorized target = change.authorized();
         if (!target.permits(Operation.CHANGE_OWNER)) {
@@ -130,10 +145,23 @@ public class Lifecycle {
 
     /** Marks the change's target and all below it as dropped, and returns how many objects that is. It deletes no file. */
     public int drop(Change change) {
+        return drop(change, Map.of());
+    }
+
+    /** Drops a table whose files are never to be purged. */
+    public int dropAndRetain(Change change) {
+        int dropped = drop(change, Map.of("files", "retained"));
+        retained.mark(change.authorized().target().id());
+        return dropped;
+    }
+
+    private int drop(Change change, Map<String, String> more) {
         int dropped = securables.drop(change.authorized().target().id(), change.stamp());
         grants.endDropped(change.stamp());
         claims.releaseDropped(change.stamp());
-        change.record(Map.of("objects", dropped));
+        Map<String, Object> details = new HashMap<>(more);
+        details.put("objects", dropped);
+        change.record(details);
         return dropped;
     }
 

@@ -18,7 +18,7 @@ import org.springframework.stereotype.Service;
 /** Lists the objects of one kind across schemas, in the order of their full names. */
 @Service
 public class Walk {
-    private static final int BATCH = 500;
+
     private static final byte[] START = new byte[0];
 
     private final Directory directory;
@@ -65,7 +65,7 @@ public class Walk {
             byte[] key = last || after.isEmpty() ? resume : Arrays.copyOf(resume, resume.length - 1);
             List<Entry> batch;
             do {
-                batch = directory.children(caller, parent, levels.get(depth), key, BATCH);
+                batch = directory.children(caller, parent, levels.get(depth), key, Directory.BATCH);
                 for (Entry child : batch) {
                     key = child.securable().name().key();
                     int order = Arrays.compareUnsigned(key, resume);
@@ -83,7 +83,7 @@ public class Walk {
                         visit(child.address(), order == 0 ? after : List.of());
                     }
                 }
-            } while (batch.size() == BATCH);
+            } while (batch.size() == Directory.BATCH);
         }
     }
 }

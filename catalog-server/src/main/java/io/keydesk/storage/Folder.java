@@ -1,8 +1,10 @@
 package io.keydesk.storage;
 
+import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -36,6 +38,21 @@ public abstract class Folder {
     public final void create(String path, byte[] content) throws IOException {
         createInside(inside(path), content);
     }
+
+    /** A file that is not there counts as deleted. */
+    public final void delete(String path) throws IOException {
+        deleteInside(inside(path));
+    }
+
+    /** A refusal by the store or the disk is final, and anything else may pass. */
+    public static Failure failure(String what, IOException e) {
+        return new Failure(
+                e instanceof FileSystemException ? ErrorCode.FAILED_PRECONDITION : ErrorCode.UNAVAILABLE,
+                what + ": " + e.getMessage(),
+                e);
+    }
+
+    protected abstract void deleteInside(String path) throws IOException;
 
     protected abstract List<Stat> listInside(String subfolder) throws IOException;
 

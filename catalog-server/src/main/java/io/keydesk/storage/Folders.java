@@ -1,6 +1,5 @@
 package io.keydesk.storage;
 
-import io.keydesk.domain.Securable;
 import io.keydesk.domain.StoragePath;
 import org.springframework.stereotype.Component;
 
@@ -15,15 +14,8 @@ public class Folders {
         this.stores = stores;
     }
 
-    public Folder forReading(Securable table) {
-        return open(table.folder(), false);
-    }
-
-    public Folder forWriting(Securable table) {
-        return open(table.folder(), true);
-    }
-
-    private Folder open(StoragePath root, boolean write) {
+    /** @param root a folder that the catalog has claimed or checked, and never a path that a file named */
+    public Folder open(StoragePath root, boolean write) {
         return root.isLocal()
                 ? new LocalFolder(root)
                 : new S3Folder(stores.serving(root).s3(), root, stores.key(SERVER, new Scope(root, write, null)));

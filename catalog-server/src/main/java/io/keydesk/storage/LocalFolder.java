@@ -72,6 +72,11 @@ public final class LocalFolder extends Folder {
         }
     }
 
+    @Override
+    protected void deleteInside(String path) throws IOException {
+        Files.deleteIfExists(file(path));
+    }
+
     private static Stat statOf(String path, Path file) throws IOException {
         return new Stat(path, Files.size(file), Files.getLastModifiedTime(file).toMillis());
     }

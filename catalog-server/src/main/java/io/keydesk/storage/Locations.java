@@ -30,6 +30,8 @@ import org.springframework.stereotype.Component;
 public class Locations {
     private static final Set<Kind> HOLDERS = Set.of(Kind.EXTERNAL_LOCATION, Kind.METASTORE);
 
+    private static final int MAX_FOLDERS = 10;
+
     private final Gate gate;
     private final Claims claims;
     private final PathKeys pathKeys;
@@ -82,8 +84,40 @@ public class Locations {
         pathKeys.add(holder.id(), path, until);
     }
 
+    /** All that a new table's folder must pass, for work that comes before the claim. */
+    public void checkPlace(Caller caller, StoragePath path) {
+        require(caller, Operation.PLACE_TABLE, path);
+        checkFree(caller, path);
+    }
+
+    /** A table has one key, so the folders that it moves through need one bucket and one role. */
+    public void checkOneKeyOpens(List<StoragePath> folders) {
+        refuseIf(
+                folders.stream()
+                                .map(folder -> List.of(
+                                        folder.withAncestors().get(0),
+                                        folder.isLocal()
+                                                ? Optional.empty()
+                                                : claims.holderOf(Claims.Purpose.EXTERNAL_LOCATION, folder)))
+                                .distinct()
+                                .count()
+                        > 1,
+                folders.get(0),
+                "must be in the same bucket and external location as the table's other folders");
+        refuseIf(
+                folders.size() > MAX_FOLDERS,
+                folders.get(0),
+                "would be one more than the limit of 10 folders for a table");
+        SessionPolicy.checkFits(folders);
+    }
+
     /** Claims the folder that a client named for a table or a volume. */
     public void claimExternal(Caller caller, UUID id, StoragePath path) {
+        checkFree(caller, path);
+        claims.add(id, Claims.Purpose.DATA, path, false);
+    }
+
+    private void checkFree(Caller caller, StoragePath path) {
         SessionPolicy.checkFits(path);
         refuseIf(path.isRoot(), path, "is a whole bucket or file system; a table or volume needs a folder in it");
         obstacle(path).or(() -> keyIsOut(path, caller.id())).ifPresent(why -> refuseIf(true, path, why));
@@ -92,7 +126,6 @@ public class Locations {
                         && claims.anyWithin(Claims.Purpose.EXTERNAL_LOCATION, path),
                 path,
                 "encloses an external location");
-        claims.add(id, Claims.Purpose.DATA, path, false);
     }
 
     /** The folder for a new managed object, under the nearest storage root above it. */

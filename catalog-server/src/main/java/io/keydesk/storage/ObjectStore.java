@@ -53,8 +53,30 @@ final class ObjectStore implements AutoCloseable {
         return settings;
     }
 
-    /** There is no call without a session policy, and no answer but STS's own. */
+    /** A key that could read a file of its folder's name, which lies outside the folder, is thrown away for one that cannot. */
     SessionKey assume(Role role, Scope scope, String principal, Duration ttl) {
+        SessionKey key = assume(role, scope, principal, ttl, true);
+        return SessionPolicy.namesToCheck(scope).stream()
+                        .anyMatch(name -> mayRead(key, scope.folder().bucket(), name))
+                ? assume(role, scope, principal, ttl, false)
+                : key;
+    }
+
+    private boolean mayRead(SessionKey key, String bucket, String name) {
+        try {
+            s3().headObject(request -> request.bucket(bucket)
+                    .key(name)
+                    .overrideConfiguration(
+                            S3Folder.signedWith(key).apiCallTimeout(STS_ATTEMPT).build()));
+            return true;
+        } catch (SdkException e) {
+            return !(e instanceof AwsServiceException answer
+                    && (answer.statusCode() == 404 || answer.statusCode() == 403));
+        }
+    }
+
+    /** There is no call without a session policy, and no answer but STS's own. */
+    private SessionKey assume(Role role, Scope scope, String principal, Duration ttl, boolean withNames) {
         RoleArn arn = role.arn();
         if (arn == null && settings.stsEndpoint() == null) {
             throw new Failure(
@@ -72,7 +94,8 @@ final class ObjectStore implements AutoCloseable {
                             .roleSessionName(session)
                             .sourceIdentity(settings.sourceIdentity() ? session : null)
                             .durationSeconds((int) life.toSeconds())
-                            .policy(SessionPolicy.of(scope, arn == null ? "aws" : arn.partition(), settings.kms())))
+                            .policy(SessionPolicy.of(
+                                    scope, arn == null ? "aws" : arn.partition(), settings.kms(), withNames)))
                     .credentials();
             if (key == null
                     || Stream.of(key.accessKeyId(), key.secretAccessKey(), key.sessionToken(), key.expiration())

@@ -64,7 +64,16 @@ class ObjectStores implements AutoCloseable {
     /** Callers that want the same key at once share one call to STS, and its failure too. */
     SessionKey key(String principal, Scope scope) {
         ObjectStore store = serving(scope.folder());
-        Request request = new Request(principal, role(store, scope.folder()), scope);
+        List<Role> roles = scope.folders().stream()
+                .map(folder -> role(store, folder))
+                .distinct()
+                .toList();
+        if (roles.size() > 1) {
+            throw new Failure(
+                    ErrorCode.FAILED_PRECONDITION,
+                    "The table's folders are no longer reached with one credential, so no key can open them all.");
+        }
+        Request request = new Request(principal, roles.get(0), scope);
         CompletableFuture<SessionKey> mine = new CompletableFuture<>();
         CompletableFuture<SessionKey> shared = keys.get(request, (wanted, executor) -> mine);
         if (shared == mine) {

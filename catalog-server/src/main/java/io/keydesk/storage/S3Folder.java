@@ -8,7 +8,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.function.Supplier;
-import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
@@ -27,11 +26,13 @@ public final class S3Folder extends Folder {
     public S3Folder(S3Client s3, StoragePath root, SessionKey key) {
         this.s3 = s3;
         this.root = root;
-        AwsCredentials credentials =
-                AwsSessionCredentials.create(key.accessKeyId(), key.secretAccessKey(), key.sessionToken());
-        this.signed = AwsRequestOverrideConfiguration.builder()
-                .credentialsProvider(StaticCredentialsProvider.create(credentials))
-                .build();
+        this.signed = signedWith(key).build();
+    }
+
+    static AwsRequestOverrideConfiguration.Builder signedWith(SessionKey key) {
+        return AwsRequestOverrideConfiguration.builder()
+                .credentialsProvider(StaticCredentialsProvider.create(
+                        AwsSessionCredentials.create(key.accessKeyId(), key.secretAccessKey(), key.sessionToken())));
     }
 
     @Override
@@ -93,6 +94,14 @@ public final class S3Folder extends Folder {
                                 .ifNoneMatch("*")
                                 .overrideConfiguration(signed),
                         RequestBody.fromBytes(content)));
+    }
+
+    @Override
+    protected void deleteInside(String path) throws IOException {
+        call(
+                path,
+                () -> s3.deleteObject(request ->
+                        request.bucket(root.bucket()).key(root.prefix() + path).overrideConfiguration(signed)));
     }
 
     /** A {@link FileSystemException} or {@link FileNotFoundException} is final; anything else may pass. */

@@ -5,6 +5,7 @@ import io.keydesk.domain.StoragePath;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
@@ -31,32 +32,50 @@ final class SessionPolicy {
 
     private SessionPolicy() {}
 
-    static String of(Scope scope, String partition, boolean kms) {
+    /** The keys that the folders would have if they were files, apart from those that the server chose. */
+    static List<String> namesToCheck(Scope scope) {
+        return names(scope).filter(NAMED_BY_ID.asMatchPredicate().negate()).toList();
+    }
+
+    private static Stream<String> names(Scope scope) {
+        return scope.folders().stream()
+                .filter(folder -> !folder.isRoot())
+                .map(folder -> folder.prefix().replaceFirst("/$", ""));
+    }
+
+    /** @param withNames also lets the key look for a file of the folder's own name */
+    static String of(Scope scope, String partition, boolean kms, boolean withNames) {
         String bucket = "arn:" + partition + ":s3:::" + scope.folder().bucket();
         // The slash before the star matters: without it, a key for t1 would list and read t10.
-        String inside = scope.folder().prefix() + "*";
+        List<String> insides =
+                scope.folders().stream().map(folder -> folder.prefix() + "*").toList();
+        // Hadoop asks whether the folder's own name is a file, and takes a 403 for a failure.
+        List<String> names = names(scope).filter(name -> withNames).toList();
         ObjectNode policy = JSON.createObjectNode().put("Version", "2012-10-17");
-        allow(policy, scope, scope.write() ? WRITE : READ, bucket + "/" + inside);
-        ArrayNode listable = allow(policy, scope, List.of("s3:ListBucket"), bucket)
-                .withObject("/Condition/StringLike")
-                .putArray("s3:prefix")
-                .add(inside);
-        if (!scope.folder().isRoot()) {
-            // Hadoop asks whether the folder's own name is a file, and takes a 403 for a failure.
-            String name = inside.substring(0, inside.length() - "/*".length());
-            allow(policy, scope, READ, bucket + "/" + name);
-            // AWS answers that with 404 only to a key that may list the name, which is safe where no sibling can begin
-            // with it.
-            if (NAMED_BY_ID.matcher(name).matches()) {
-                listable.add(name);
-            }
+        allow(
+                policy,
+                scope,
+                scope.write() ? WRITE : READ,
+                insides.stream().map(key -> bucket + "/" + key).toList());
+        if (!names.isEmpty()) {
+            allow(
+                    policy,
+                    scope,
+                    READ,
+                    names.stream().map(key -> bucket + "/" + key).toList());
         }
+        ArrayNode listable = allow(policy, scope, List.of("s3:ListBucket"), List.of(bucket))
+                .withObject("/Condition/StringLike")
+                .putArray("s3:prefix");
+        insides.forEach(listable::add);
+        // AWS says 404 only to a key that may list the name, which is safe where no sibling can begin with it.
+        names.stream().filter(NAMED_BY_ID.asMatchPredicate()).forEach(listable::add);
         if (kms) {
             allow(
                             policy,
                             scope,
                             scope.write() ? List.of("kms:Decrypt", "kms:GenerateDataKey") : List.of("kms:Decrypt"),
-                            "*")
+                            List.of("*"))
                     .withObject("/Condition/StringLike")
                     .put("kms:ViaService", "s3.*.amazonaws.com*");
         }
@@ -65,19 +84,25 @@ final class SessionPolicy {
 
     /** Refuses a folder for which some key's policy would be too long, so that it fails now and not at a later vend. */
     static void checkFits(StoragePath folder) {
+        checkFits(List.of(folder));
+    }
+
+    static void checkFits(List<StoragePath> folders) {
+        StoragePath folder = folders.get(0);
         if (folder.isS3()
-                && of(new Scope(folder, true, Instant.EPOCH), "aws-us-gov", true)
+                && of(new Scope(folders, true, Instant.EPOCH), "aws-us-gov", true, true)
                                 .length()
                         > MAX_LENGTH) {
             throw Failure.invalid("The location " + Failure.quote(folder.toString())
+                    + (folders.size() > 1 ? ", with those that the table keeps," : "")
                     + " is too long for STS's limit of 2,048 characters on a session policy.");
         }
     }
 
-    private static ObjectNode allow(ObjectNode policy, Scope scope, List<String> actions, String resource) {
+    private static ObjectNode allow(ObjectNode policy, Scope scope, List<String> actions, List<String> resources) {
         ObjectNode statement = policy.withArrayProperty("Statement").addObject().put("Effect", "Allow");
         actions.forEach(statement.putArray("Action")::add);
-        statement.put("Resource", resource);
+        resources.forEach(statement.putArray("Resource")::add);
         if (scope.until() != null) {
             statement
                     .withObject("/Condition/DateLessThan")

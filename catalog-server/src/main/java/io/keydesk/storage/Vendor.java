@@ -8,19 +8,23 @@ import io.keydesk.access.Operation;
 import io.keydesk.audit.AuditEvent;
 import io.keydesk.audit.AuditTrail;
 import io.keydesk.domain.Address;
+import io.keydesk.domain.Details;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.ModelVersion;
 import io.keydesk.domain.StoragePath;
 import io.keydesk.settings.Settings;
 import io.keydesk.store.Claims;
+import io.keydesk.store.ModelVersions;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Service;
 
@@ -37,6 +41,7 @@ public class Vendor {
     private final Governance governance;
     private final Locations locations;
     private final Claims claims;
+    private final ModelVersions versions;
     private final ObjectStores stores;
     private final AuditTrail audit;
     private final ApplicationEventPublisher events;
@@ -47,6 +52,7 @@ public class Vendor {
             Governance governance,
             Locations locations,
             Claims claims,
+            ModelVersions versions,
             ObjectStores stores,
             AuditTrail audit,
             ApplicationEventPublisher events,
@@ -55,6 +61,7 @@ public class Vendor {
         this.governance = governance;
         this.locations = locations;
         this.claims = claims;
+        this.versions = versions;
         this.stores = stores;
         this.audit = audit;
         this.events = events;
@@ -86,7 +93,8 @@ public class Vendor {
     }
 
     public Vended forVersion(Authorized model, ModelVersion version) {
-        return release(model, version.folderIn(model.target()));
+        ModelVersion open = model.operation() == Operation.VEND_READ ? version : version.pending();
+        return release(model, List.of(open.folderIn(model.target())));
     }
 
     /** A path inside an object is judged as that object, and gets the object's key. */
@@ -96,9 +104,17 @@ public class Vendor {
         Optional<Authorized> asObject =
                 holder.flatMap(id -> gate.requireAt(caller, use.operation, id, WITH_FILES, path));
         if (asObject.isPresent()) {
-            return forObject(asObject.get());
+            Authorized object = asObject.get();
+            return object.target().kind() != Kind.REGISTERED_MODEL
+                    ? forObject(object)
+                    : forVersion(
+                            object,
+                            versions.at(object.target(), path)
+                                    .orElseThrow(
+                                            () -> Failure.invalid("A key for a model opens one of its versions, and "
+                                                    + path + " lies in none.")));
         }
-        Vended vended = fetch(authorizePath(caller, path, use), path);
+        Vended vended = fetch(authorizePath(caller, path, use), List.of(path));
         // Under the clock, so that no table can appear in the folder between the check and the reservation.
         return governance.change(() -> authorizePath(caller, path, use), change -> {
             if (vended.key() != null) {
@@ -124,16 +140,18 @@ public class Vendor {
         return holder;
     }
 
-    private Vended forObject(Authorized object) {
-        if (object.target().kind() == Kind.REGISTERED_MODEL && object.operation() != Operation.VEND_READ) {
-            throw Failure.invalid(
-                    "A write key for a model opens one version that is not finalized: POST /temporary-model-version-credentials.");
+    /** @param object authorized for one of the two vending operations */
+    public Vended forObject(Authorized object) {
+        if (object.target().details() instanceof Details.Table table
+                && !table.type().hasFiles()) {
+            throw Failure.invalid("A view has no files, and so no keys. Ask for those of the tables that it reads.");
         }
-        return release(object, object.target().folder());
+
+        return release(object, object.target().folders());
     }
 
-    private Vended release(Authorized object, StoragePath folder) {
-        Vended vended = fetch(object, folder);
+    private Vended release(Authorized object, List<StoragePath> folders) {
+        Vended vended = fetch(object, folders);
         audit.commit(event(object, vended));
         if (vended.write()) {
             events.publishEvent(new WriteKeyVended(object.target(), vended.expiresAt()));
@@ -142,7 +160,10 @@ public class Vendor {
     }
 
     /** The key must not leave before its audit row is committed. */
-    private Vended fetch(Authorized authorized, StoragePath folder) {
+    private Vended fetch(Authorized authorized, List<StoragePath> folders) {
+        if (Stream.of(Use.values()).noneMatch(use -> use.operation == authorized.operation())) {
+            throw new IllegalArgumentException(authorized.operation() + " does not allow a key");
+        }
         Instant latest = Instant.now().plus(ttl);
         // A policy's clock counts whole seconds.
         Instant until = authorized
@@ -151,12 +172,12 @@ public class Vendor {
                 .map(end -> end.truncatedTo(ChronoUnit.SECONDS))
                 .orElse(null);
         boolean write = authorized.operation() != Operation.VEND_READ;
-        if (folder.isLocal()) {
-            return new Vended(folder, write, until != null && until.isBefore(latest) ? until : latest, null);
+        if (folders.get(0).isLocal()) {
+            return new Vended(folders, write, until != null && until.isBefore(latest) ? until : latest, null);
         }
-        Scope scope = new Scope(folder, write, until);
+        Scope scope = new Scope(folders, write, until);
         SessionKey key = stores.key(authorized.caller().name().toString(), scope);
-        return new Vended(folder, write, key.expiresAt(), key);
+        return new Vended(folders, write, key.expiresAt(), key);
     }
 
     private static AuditEvent event(Authorized authorized, Vended vended) {

@@ -36,4 +36,10 @@ interface ClaimRows extends Repository<ClaimRow, Long> {
 
     @Query("select count(*) from ClaimRow c where c.path >= :from and c.path < :until and c.purpose <> :except")
     long countBetween(byte[] from, byte[] until, String except);
+
+    boolean existsBySecurableIdAndPath(UUID id, byte[] path);
+
+    @Modifying(flushAutomatically = true)
+    @Query("update ClaimRow c set c.securableId = :heir where c.securableId = :id")
+    void handOver(UUID id, UUID heir);
 }

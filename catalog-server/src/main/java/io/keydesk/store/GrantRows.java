@@ -5,6 +5,7 @@ import io.keydesk.domain.Privilege;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.jpa.repository.Modifying;
@@ -51,4 +52,8 @@ interface GrantRows extends Repository<GrantRow, Long> {
     @Modifying
     @Query(END + "g.securableId in (select s.id from SecurableRow s where s.droppedAt = :now)")
     void endDropped(String by, Instant now, String reason);
+
+    @Query(
+            "select g.principalId from GrantRow g where g.securableId = :securable and g.privilege = 'OWNER' and g.revokedAt = :end")
+    Optional<UUID> ownerUntil(UUID securable, Instant end);
 }

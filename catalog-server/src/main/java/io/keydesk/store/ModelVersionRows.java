@@ -17,4 +17,6 @@ interface ModelVersionRows extends Repository<ModelVersionRow, UUID> {
     long lastNumber(UUID model);
 
     ModelVersionRow save(ModelVersionRow row);
+
+    Optional<ModelVersionRow> findByIdAndModelIdAndDroppedFalse(UUID id, UUID model);
 }

@@ -1,6 +1,9 @@
 package io.keydesk.store;
 
 import io.keydesk.domain.ModelVersion;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.Spelling;
+import io.keydesk.domain.StoragePath;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -18,6 +21,16 @@ public class ModelVersions {
 
     public Optional<ModelVersion> find(UUID modelId, long number) {
         return rows.findByModelIdAndNumberAndDroppedFalse(modelId, number).map(ModelVersionRow::value);
+    }
+
+    /** The version in whose folder this path of the model lies. */
+    public Optional<ModelVersion> at(Securable model, StoragePath path) {
+        String[] steps = model.folder().pathTo(path).split("/", -1);
+        return steps.length < 2 || !Spelling.isUuid(steps[1])
+                ? Optional.empty()
+                : rows.findByIdAndModelIdAndDroppedFalse(UUID.fromString(steps[1]), model.id())
+                        .map(ModelVersionRow::value)
+                        .filter(version -> version.folderIn(model).contains(path));
     }
 
     public List<ModelVersion> after(UUID modelId, long number, int limit) {

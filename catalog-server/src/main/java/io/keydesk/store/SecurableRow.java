@@ -32,6 +32,10 @@ class SecurableRow {
     @Nullable
     UUID dependsOn;
 
+    @Nullable
+    UUID formatId;
+
+    boolean retained;
     String createdBy;
     Instant createdAt;
     String updatedBy;
@@ -53,6 +57,7 @@ class SecurableRow {
         foldedName = securable.name().key();
         details = StoredJson.write(securable.details());
         dependsOn = securable.details() instanceof Details.ExternalLocation location ? location.credentialId() : null;
+        formatId = securable.details() instanceof Details.Table table ? table.formatId() : null;
         createdBy = securable.created().by();
         createdAt = securable.created().at();
         updatedBy = securable.updated().by();

@@ -54,4 +54,14 @@ interface SecurableRows extends Repository<SecurableRow, UUID> {
     @Modifying
     @Query(DROP + "s.parentId in (select p.id from SecurableRow p where p.droppedAt = :at)")
     int dropNextLevel(UUID drop, String by, Instant at);
+
+    boolean existsByFormatIdAndDroppedAtIsNull(UUID formatId);
+
+    Optional<SecurableRow> findByIdAndRetainedTrue(UUID id);
+
+    List<SecurableRow> findByFormatIdAndRetainedTrue(UUID formatId);
+
+    @Modifying
+    @Query("update SecurableRow s set s.retained = true where s.id = :id")
+    void retain(UUID id);
 }

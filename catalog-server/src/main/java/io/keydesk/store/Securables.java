@@ -90,6 +90,11 @@ public class Securables {
         return rows.existsByDependsOnAndDroppedAtIsNull(id);
     }
 
+    /** Whether a live table's metadata has this UUID. */
+    public boolean hasFormatId(UUID formatId) {
+        return rows.existsByFormatIdAndDroppedAtIsNull(formatId);
+    }
+
     public void insert(Securable securable) {
         entities.persist(new SecurableRow().set(securable));
         entities.flush();

@@ -28,8 +28,11 @@ public class TableStates {
     }
 
     public Map<UUID, TableState> of(Collection<UUID> tableIds) {
-        return rows.findByTableIdIn(tableIds).stream()
-                .collect(Collectors.toMap(row -> row.tableId, row -> StoredJson.read(row.state, TableState.class)));
+        return tableIds.isEmpty()
+                ? Map.of()
+                : rows.findByTableIdIn(tableIds).stream()
+                        .collect(Collectors.toMap(
+                                row -> row.tableId, row -> StoredJson.read(row.state, TableState.class)));
     }
 
     public void insert(UUID tableId, TableState state) {

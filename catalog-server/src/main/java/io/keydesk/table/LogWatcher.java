@@ -76,7 +76,7 @@ class LogWatcher implements AutoCloseable {
 
     /** Reads a catalog-managed table's log once. Its commits usually bring their columns with them. */
     void readOnce(UUID tableId) {
-        schedule(tableId, Instant.now(), true);
+        schedule(tableId, Instant.now().plus(LONGEST_PAUSE.multipliedBy(10)), true);
     }
 
     private synchronized void schedule(UUID tableId, Instant until, boolean owed) {
@@ -99,7 +99,7 @@ class LogWatcher implements AutoCloseable {
             }
             try {
                 look(due.getKey(), due.getValue());
-            } catch (IOException | RuntimeException e) {
+            } catch (IOException | RuntimeException | Error e) {
                 // A table may have no log yet, and the refresh route says what is wrong with one that has.
                 LOG.debug("The columns of table {} were not refreshed: {}", due.getKey(), e.toString());
             }
@@ -118,6 +118,7 @@ class LogWatcher implements AutoCloseable {
             watch.pause = Collections.min(List.of(watch.pause.multipliedBy(2), LONGEST_PAUSE));
             if (watch.until.isBefore(now)) {
                 watched.remove(entry.getKey());
+                owedARead.remove(entry.getKey());
             }
         }
         return due;
@@ -131,8 +132,15 @@ class LogWatcher implements AutoCloseable {
             forget(tableId);
         } else if (owed
                 || watch.seenVersion < 0
-                || LogSchema.hasVersion(folders.forReading(table), watch.seenVersion + 1)) {
-            watch.seenVersion = columns.refresh(table, securables.addressOf(table), ACTOR, null);
+                || LogSchema.hasVersion(folders.open(table.folder(), false), watch.seenVersion + 1)) {
+            try {
+                watch.seenVersion = columns.refresh(table, securables.addressOf(table), ACTOR, null);
+            } catch (RuntimeException e) {
+                if (owed) {
+                    owedARead.add(tableId);
+                }
+                throw e;
+            }
             if (owed) {
                 forget(tableId);
             }

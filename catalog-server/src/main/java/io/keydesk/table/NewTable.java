@@ -17,6 +17,9 @@ public record NewTable(
         @Nullable StoragePath location,
         TableState state) {
     public NewTable {
+        if (format == DataFormat.ICEBERG) {
+            throw Failure.invalid("An ICEBERG table is created or registered through the Iceberg REST API.");
+        }
         if (type == TableType.EXTERNAL && location == null) {
             throw Failure.invalid("An EXTERNAL table needs a storage_location.");
         }

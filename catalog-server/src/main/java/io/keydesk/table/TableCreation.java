@@ -12,7 +12,6 @@ import io.keydesk.domain.Address;
 import io.keydesk.domain.DataFormat;
 import io.keydesk.domain.DeltaLog;
 import io.keydesk.domain.Details;
-import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.Reference;
@@ -22,19 +21,17 @@ import io.keydesk.domain.TableState;
 import io.keydesk.domain.TableType;
 import io.keydesk.namespace.Entry;
 import io.keydesk.namespace.Lifecycle;
+import io.keydesk.storage.Folder;
 import io.keydesk.storage.Folders;
 import io.keydesk.storage.Locations;
-import io.keydesk.store.Claims;
 import io.keydesk.store.TableStates;
 import io.keydesk.table.delta.Contract;
 import io.keydesk.table.delta.FirstCommit;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Service;
@@ -48,7 +45,7 @@ public class TableCreation {
     private final Governance governance;
     private final Lifecycle lifecycle;
     private final Locations locations;
-    private final Claims claims;
+    private final Staging staging;
     private final TableStates states;
     private final Folders folders;
     private final TrueColumns trueColumns;
@@ -58,7 +55,7 @@ public class TableCreation {
             Governance governance,
             Lifecycle lifecycle,
             Locations locations,
-            Claims claims,
+            Staging staging,
             TableStates states,
             Folders folders,
             TrueColumns trueColumns) {
@@ -66,7 +63,7 @@ public class TableCreation {
         this.governance = governance;
         this.lifecycle = lifecycle;
         this.locations = locations;
-        this.claims = claims;
+        this.staging = staging;
         this.states = states;
         this.folders = folders;
         this.trueColumns = trueColumns;
@@ -83,22 +80,6 @@ public class TableCreation {
         return table.type() == TableType.EXTERNAL
                 ? withColumns(caller, register(caller, table, location))
                 : finish(caller, table, location);
-    }
-
-    /** Reserves a folder. Its maker can get keys for it, and then create the table there. The name is not reserved. */
-    public Entry stage(Caller caller, Address address) {
-        return governance.change(caller, Operation.CREATE_STAGING_TABLE, address.parent(), change -> {
-            UUID id = UUID.randomUUID();
-            StoragePath folder = locations.managedFolder(change.authorized(), "tables", id);
-            Entry staged = lifecycle.create(
-                    change,
-                    id,
-                    Kind.STAGING_TABLE,
-                    address.name(),
-                    new Details.Table(TableType.MANAGED, DataFormat.DELTA, folder));
-            locations.claimManaged(id, folder);
-            return staged;
-        });
     }
 
     private TableEntry register(Caller caller, NewTable table, StoragePath location) {
@@ -191,25 +172,17 @@ public class TableCreation {
                                         ? Contract.requiredProperties(staged.id())
                                         : Map.of(Contract.TABLE_ID, ""),
                                 state.properties());
-                        state = state.withDelta(requireNonNullElse(state.delta(), DeltaLog.NEW));
+                        Map<String, String> marked = new LinkedHashMap<>(state.properties());
+                        marked.put(Contract.CATALOG_MANAGED, "supported");
+                        state = state.withProperties(marked).withDelta(requireNonNullElse(state.delta(), DeltaLog.NEW));
                     }
                     return withState(
-                            lifecycle.finish(
-                                    change, staged, Kind.TABLE, table.address().name()),
-                            state);
+                            lifecycle.finish(change, staged, table.address().name(), staged.details()), state);
                 });
     }
 
     private Securable stagedAt(Caller caller, StoragePath location) {
-        return claims.holderOf(Claims.Purpose.DATA, location)
-                .flatMap(id -> gate.requireById(
-                        caller,
-                        Operation.FINISH_STAGING,
-                        id,
-                        Set.of(Kind.STAGING_TABLE),
-                        "the staging table at " + location))
-                .map(Authorized::target)
-                .filter(staged -> staged.folder().equals(location))
+        return staging.at(caller, location, DataFormat.DELTA)
                 .orElseThrow(() -> Kind.STAGING_TABLE.notFound(location.toString()));
     }
 
@@ -218,47 +191,17 @@ public class TableCreation {
         gate.require(caller, Operation.CREATE_TABLE, table.address().parent());
 
         FirstCommit first = FirstCommit.of(table.state());
-        return staged(caller, table.address(), staged -> {
-            write(first, staged, staged.folder());
+        return staging.then(caller, staging.stageDelta(caller, table.address()), staged -> {
+            write(first, staged.folder());
             return finish(caller, table, staged.folder());
         });
     }
 
-    /** Stages a table and goes on with it. If that fails, the staging table is dropped. */
-    public <R> R staged(Caller caller, Address address, Function<Securable, R> next) {
-        Securable staged = stage(caller, address).securable();
+    private void write(FirstCommit first, StoragePath location) {
         try {
-            return next.apply(staged);
-        } catch (Failure e) {
-            abandon(caller, staged);
-            throw e;
-        }
-    }
-
-    private void write(FirstCommit first, Securable staged, StoragePath location) {
-        try {
-            first.writeTo(folders.forWriting(staged));
+            first.writeTo(folders.open(location, true));
         } catch (IOException e) {
-            ErrorCode code = e instanceof FileSystemException ? ErrorCode.FAILED_PRECONDITION : ErrorCode.UNAVAILABLE;
-            throw new Failure(code, "The Delta log could not be written under " + location + ": " + e.getMessage(), e);
-        }
-    }
-
-    /** Does nothing if the table was made after all. */
-    private void abandon(Caller caller, Securable staged) {
-        try {
-            governance.change(
-                    () -> gate.requireById(
-                                    caller,
-                                    Operation.DROP,
-                                    staged.id(),
-                                    Set.of(Kind.STAGING_TABLE),
-                                    "the staging table")
-                            .orElseThrow(() ->
-                                    Kind.STAGING_TABLE.notFound(staged.id().toString())),
-                    lifecycle::drop);
-        } catch (RuntimeException e) {
-            LOG.warn("The staging table {} was not dropped: {}", staged.id(), e.getMessage());
+            throw Folder.failure("The Delta log could not be written under " + location, e);
         }
     }
 

@@ -101,6 +101,9 @@ public class Tables {
 
     /** What a catalog-managed table's log also holds changes only with a commit. */
     private static Map<String, String> replaced(TableState old, Map<String, String> given) {
+        if (old.iceberg() != null) {
+            throw Failure.invalid("The properties of an Iceberg table or view change only with an Iceberg commit.");
+        }
         if (old.delta() == null) {
             return given;
         }

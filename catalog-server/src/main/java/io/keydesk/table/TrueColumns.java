@@ -81,10 +81,11 @@ class TrueColumns {
     }
 
     private LogSchema read(Securable table, TableState state) {
-        Folder folder = folders.forReading(table);
+        Folder folder = folders.open(table.folder(), false);
         try {
             return LogSchema.read(folder, state.delta());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+            // A checkpoint's writer decides what reading it takes.
             Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
             boolean passing = Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause)
                     .anyMatch(StoreUnavailable.class::isInstance);

@@ -10,6 +10,7 @@ import io.keydesk.rig.Api;
 import io.keydesk.rig.DeltaTable;
 import io.keydesk.rig.Reply;
 import io.keydesk.rig.Site;
+import io.keydesk.rig.Warehouse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +71,9 @@ class PrivilegeMatrixTest extends ServerTest {
     private static Rule rule(String name, String ways, String misses, BiFunction<World, Api, Reply> call) {
         return new Rule(name, ways, misses, (world, caller) -> {
             Reply reply = call.apply(world, caller);
-            return reply.expect(reply.status() == 403 ? 403 : 200).status() == 200;
+            return reply.expect(reply.status() == 403 || reply.status() == 204 ? reply.status() : 200)
+                            .status()
+                    != 403;
         });
     }
 
@@ -371,6 +374,43 @@ class PrivilegeMatrixTest extends ServerTest {
                         (w, u) -> u.get("/delta/v1/temporary-path-credentials?operation=READ_WRITE&location=" + w.url
                                 + "/" + unique("new"))),
                 rule(
+                        "create Iceberg table",
+                        CREATES_TABLE,
+                        "admin | c:OWNER",
+                        (w, u) -> w.iceberg(u).create("new")),
+                rule(
+                        "load Iceberg table",
+                        "admin | c:BROWSE | path s:SELECT | path s:MODIFY",
+                        "path s:CREATE_TABLE",
+                        (w, u) -> w.iceberg(u).load("i")),
+                listing(
+                        "list Iceberg tables",
+                        "admin | c:BROWSE | path s:SELECT",
+                        "path s:CREATE_TABLE",
+                        w -> w.iceberg(MAKER).path("/tables"),
+                        w -> "\"i\""),
+                rule(
+                        "Iceberg key",
+                        "path s:SELECT",
+                        "admin | c:OWNER s:OWNER | path s:MODIFY c:BROWSE",
+                        (w, u) -> w.iceberg(u).send("GET", "/tables/i/credentials", null)),
+                rule(
+                        "Iceberg update",
+                        "path s:MODIFY",
+                        "admin | c:OWNER s:OWNER | path s:SELECT c:MANAGE",
+                        (w, u) -> w.iceberg(u).commit("i", Warehouse.set("k", "v"))),
+                rule(
+                        "drop Iceberg table",
+                        "c:OWNER | path c:MANAGE",
+                        "admin | c:ALL_PRIVILEGES",
+                        (w, u) -> w.iceberg(u).send("DELETE", "/tables/i", null)),
+                rule(
+                        "set namespace properties",
+                        "admin | s:OWNER | c:USE_CATALOG s:MANAGE",
+                        "c:ALL_PRIVILEGES",
+                        (w, u) ->
+                                u.post(Warehouse.of(u, w.schema).path("/properties"), json("updates", json("k", "v")))),
+                rule(
                         "create volume",
                         "path s:CREATE_VOLUME | c:USE_CATALOG s:OWNER",
                         "admin | path s:CREATE_TABLE",
@@ -527,6 +567,10 @@ class PrivilegeMatrixTest extends ServerTest {
             return name;
         }
 
+        Warehouse iceberg(Api caller) {
+            return Warehouse.of(caller, schema);
+        }
+
         String volumeId() {
             asset('v');
             return assets.get('v').required("volume_id").asString();
@@ -541,6 +585,9 @@ class PrivilegeMatrixTest extends ServerTest {
             List<String> held =
                     parts.stream().filter(part -> !part.equals("admin")).toList();
             // While the maker still owns the schema.
+            if (rule.name().contains("Iceberg")) {
+                assets.computeIfAbsent('i', kind -> iceberg(MAKER).create("i").ok());
+            }
             if (rule.name().matches(".*(Delta table|commit).*")) {
                 delta();
             }

@@ -139,6 +139,16 @@ class BadInputTest extends ServerTest {
                         () -> admin.send("POST", "/catalogs", "name: x", "Content-Type", "application/yaml")),
                 catalog("2,000,000 tokens", "{\"name\":\"x\",\"many\":[" + "{},".repeat(1_000_000) + "{}]}"),
                 table(
+                        "200 levels",
+                        "columns",
+                        List.of(json(
+                                "name",
+                                "a",
+                                "type_text",
+                                "int",
+                                "type_json",
+                                "{\"a\":".repeat(201) + "1" + "}".repeat(201)))),
+                table(
                         "nested fields",
                         "columns",
                         List.of(column("s", "struct<" + "a int,".repeat(100_001) + "b int>"))),

@@ -10,6 +10,7 @@ import io.keydesk.rig.Api;
 import io.keydesk.rig.DeltaTable;
 import io.keydesk.rig.Reply;
 import io.keydesk.rig.Site;
+import io.keydesk.rig.Warehouse;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +41,7 @@ class EveryRouteTest extends ServerTest {
             id(admin.createTable(SCHEMA + ".t", "comment", SECRET, "storage_location", "s3://cloud/" + ZONE + "/t"));
     private static final DeltaTable DELTA = DeltaTable.create(admin, SCHEMA + ".d");
     private static final DeltaTable STAGED = DeltaTable.stage(admin, SCHEMA + ".s");
+    private static final Warehouse ICEBERG = Warehouse.of(admin, SCHEMA);
     private static final String VOLUME_ID = admin.createIn(
                     "/volumes", SCHEMA + ".t", "volume_type", "MANAGED", "comment", SECRET)
             .ok()
@@ -50,6 +52,8 @@ class EveryRouteTest extends ServerTest {
         admin.createFunction(SCHEMA + ".t").ok();
         admin.createIn("/models", SCHEMA + ".t", "comment", SECRET).ok();
         admin.addVersion(SCHEMA + ".t").ok();
+        ICEBERG.create("i", "properties", json("comment", SECRET)).ok();
+        ICEBERG.createView("v").ok();
     }
 
     private static final JsonNode VICTIM =
@@ -74,14 +78,30 @@ class EveryRouteTest extends ServerTest {
             Object body = Stream.of(handler.getMethodParameters())
                     .filter(parameter -> parameter.hasParameterAnnotation(RequestBody.class))
                     .findFirst()
-                    .map(parameter -> body(parameter.getParameterType(), samples(caller)))
+                    .map(parameter -> parameter.getParameterType().isRecord()
+                            ? body(parameter.getParameterType(), samples(caller))
+                            : icebergBody())
                     .orElse(null);
             return caller.send(
                     method,
-                    site.url() + path + "?catalog_name=" + CATALOG + "&catalog=" + CATALOG
+                    site.url() + path + "?catalog_name=" + CATALOG + "&catalog=" + CATALOG + "&warehouse=" + CATALOG
                             + "&schema_name=taxi&force=true&operation=READ&protocol-versions=1.0&location=s3://cloud/"
                             + ZONE + "/raw",
                     body);
+        }
+
+        /** Iceberg's own parsers pass over the fields that they do not know, so one body does for all. */
+        private static Map<String, Object> icebergBody() {
+            Map<String, Object> body = ICEBERG.change("i", Warehouse.set("k", "v"));
+            body.putAll(json(
+                    "name",
+                    "fresh",
+                    "schema",
+                    Warehouse.SCHEMA,
+                    "table-changes",
+                    List.of(ICEBERG.change("i", Warehouse.set("k", "v")))));
+            body.put("view-version", admin.get(ICEBERG.path("/views/v")).ok().at("/metadata/versions/0"));
+            return body;
         }
 
         String name() {
@@ -93,7 +113,9 @@ class EveryRouteTest extends ServerTest {
             String noun = pattern.replaceAll(".*/([\\w-]+)/(\\{securable_type}/)?\\{" + name + "}.*", "$1");
             return switch (name.matches("securable_type|table") ? name : noun) {
                 case "securable_type" -> "table";
-                case "table" -> "d";
+                case "table" -> pattern.contains("iceberg") ? "i" : "d";
+                case "views" -> "v";
+                case "namespaces" -> "taxi";
                 case "catalogs" -> CATALOG;
                 case "schemas" -> name.equals("schema") ? "taxi" : SCHEMA;
                 case "tables", "permissions", "volumes", "functions", "models" -> SCHEMA + ".t";
@@ -154,6 +176,20 @@ class EveryRouteTest extends ServerTest {
                     "urn:ietf:params:oauth:token-type:jwt",
                     "subject_token",
                     String.valueOf(caller.token())));
+            if (pattern.contains("iceberg")) {
+                samples.putAll(json(
+                        "namespace",
+                        List.of("fresh"),
+                        "updates",
+                        json("k", "v"),
+                        "metadata-location",
+                        ICEBERG.pointer("i")));
+                samples.putAll(json(
+                        "source",
+                        ICEBERG.identifier(pattern.contains("views") ? "v" : "i"),
+                        "destination",
+                        ICEBERG.identifier("fresh")));
+            }
             samples.put(
                     "operation",
                     Map.of("path", "PATH_READ", "volume", "READ_VOLUME", "model", "READ_MODEL_VERSION")

@@ -84,10 +84,20 @@ class AssetsTest extends ServerTest {
         admin.patch("/models/" + model + "/versions/2/finalize", json()).ok();
         admin.patch("/models/" + model + "/versions/2/finalize", json()).refused(400, "finalized");
         admin.vendVersion(model, 2, "READ_WRITE_MODEL_VERSION").refused(400, "finalized");
-        admin.vendPath(folder, "PATH_READ_WRITE").refused(400, "not finalized");
+        admin.vendPath(folder, "PATH_READ_WRITE").refused(400, "finalized");
+        assertThat(admin.vendPath(folder + "/weights", "PATH_READ")
+                        .ok()
+                        .required("url")
+                        .asString())
+                .isEqualTo(folder);
+        String deleted = admin.get("/models/" + model + "/versions/4")
+                .ok()
+                .required("storage_location")
+                .asString();
 
         admin.delete("/models/" + model + "/versions/4").expect(200);
         admin.vendVersion(model, 4, "READ_MODEL_VERSION").expect(404);
+        admin.vendPath(deleted, "PATH_READ").refused(400, "lies in none");
         admin.addVersion(model).ok();
         assertThat(pages(admin, "/models/" + model + "/versions?max_results=3", "model_versions", "version"))
                 .containsExactly("1", "2", "3", "5");

@@ -77,7 +77,8 @@ class DirectorySyncTest extends ServerTest {
                 admin.get(Api.USERS + "?count=1&startIndex=2&filter=id%20pr").ok();
         assertThat(second)
                 .isEqualTo(admin.get(Api.USERS + "?count=1&startIndex=2").ok());
-        for (String bad : List.of("userName eq", "userName is \"x\"", "(".repeat(900), "active gt true")) {
+        for (String bad :
+                List.of("userName eq", "userName is \"x\"", "(".repeat(900), "active gt true", "userName eq [1]")) {
             assertThat(find(bad).expect(400).json().required("scimType").asString())
                     .as(bad)
                     .isEqualTo("invalidFilter");
@@ -100,6 +101,14 @@ class DirectorySyncTest extends ServerTest {
     void entrasPatchSetsWhatIsKeptAndPassesOverTheRest() {
         JsonNode user = patch(
                         json("op", "Add", "path", "name.familyName", "value", "B"),
+                        json(
+                                "op",
+                                "add",
+                                "path",
+                                "emails",
+                                "value",
+                                List.of(json("type", "home", "value", "home@example.com"))),
+                        json("op", "remove", "path", "emails[value eq \"nobody@work.org\"]"),
                         json("op", "Replace", "path", "emails[type eq \"home\"].value", "value", "other@example.com"),
                         json(
                                 "op",
@@ -145,7 +154,7 @@ class DirectorySyncTest extends ServerTest {
         patch(good, json("op", "add", "path", "active", "value", "maybe")).refused(400, "true or false");
         patch(good, json("op", "add", "path", "userName", "value", 7)).refused(400, "string");
         patch(good, json("op", "add", "path", "a[", "value", 7)).refused(400, "path");
-        patch(good, json("op", "add", "path", "emails", "value", List.of(json("value", Site.ADMIN))))
+        patch(good, json("op", "replace", "path", "emails", "value", List.of(json("value", Site.ADMIN))))
                 .refused(409, "already exists");
         admin.post(Api.USERS, json("userName", login)).expect(409);
         assertThat(admin.get(path).ok()).isEqualTo(before);

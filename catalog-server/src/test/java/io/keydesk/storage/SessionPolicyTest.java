@@ -39,7 +39,10 @@ class SessionPolicyTest {
                 .anyMatch(statement -> {
                     JsonNode condition = statement.at("/Condition/StringLike/s3:prefix");
                     return statement.required("Action").valueStream().anyMatch(allowed -> matches(allowed, action))
-                            && matches(statement.required("Resource"), resource)
+                            && statement
+                                    .required("Resource")
+                                    .valueStream()
+                                    .anyMatch(allowed -> matches(allowed, resource))
                             && (condition.isMissingNode()
                                     || condition.valueStream().anyMatch(allowed -> matches(allowed, prefix)));
                 });
@@ -53,7 +56,10 @@ class SessionPolicyTest {
             @ForAll boolean write,
             @ForAll boolean kms) {
         String policy = SessionPolicy.of(
-                new Scope(StoragePath.parse("s3://lake").resolve(folder.split("/", -1)), write, null), "aws", kms);
+                new Scope(StoragePath.parse("s3://lake").resolve(folder.split("/", -1)), write, null),
+                "aws",
+                kms,
+                true);
         String key = below ? folder + "/" + other : other;
         boolean inside = key.startsWith(folder + "/");
 
@@ -89,7 +95,10 @@ class SessionPolicyTest {
         Map.of("a/__unitystorage/tables" + id, true, "a" + id, false, "a/__unitystorage/t1", false)
                 .forEach((folder, allowed) -> assertThat(allows(
                                 SessionPolicy.of(
-                                        new Scope(StoragePath.parse("s3://lake/" + folder), false, null), "aws", false),
+                                        new Scope(StoragePath.parse("s3://lake/" + folder), false, null),
+                                        "aws",
+                                        false,
+                                        true),
                                 "s3:ListBucket",
                                 "arn:aws:s3:::lake",
                                 folder))

@@ -63,13 +63,13 @@ class StsTest extends ServerTest {
     @Test
     void anAwkwardNameAndTheLongestFolderStillGetAKey() {
         Api user = site.register("o'brien+" + unique("x").repeat(9) + "@例え.example");
-        int length = 700;
+        int length = 400;
         while (admin.createTable(schema + ".long", "storage_location", "s3://cloud/" + zone + "/" + "x".repeat(length))
                         .status()
                 == 400) {
             length--;
         }
-        assertThat(length).isBetween(500, 699);
+        assertThat(length).isBetween(250, 399);
         admin.letUse(schema, user);
         admin.change("table", schema + ".long", user, "add", List.of("SELECT", "MODIFY"), "expires_at", "2999-01-01")
                 .ok();

@@ -11,6 +11,7 @@ import io.keydesk.rig.Minio;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -164,5 +165,19 @@ class VendingTest extends ServerTest {
                 .contains("\"metaData\"", "\"protocol\"");
         admin.vend(table.required("table_id").asString(), "READ").refused(404, "TABLE_NOT_FOUND");
         admin.vendPath("s3://lake/" + folder, "PATH_READ").expect(403);
+    }
+
+    @Test
+    void aKeyMayLookForAFileOfItsFoldersNameAndNeverReadOne() {
+        minio.put(zone + "/pay.csv", "salaries");
+        Map.of("/pay.csv", 403, "/absent", 404).forEach((name, status) -> {
+            S3Client key = minio.client(admin.vendPath("s3://lake/" + zone + name, "PATH_CREATE_TABLE")
+                    .ok());
+            assertThatThrownBy(() ->
+                            key.getObjectAsBytes(get -> get.bucket(Minio.BUCKET).key(zone + name)))
+                    .isInstanceOfSatisfying(
+                            S3Exception.class,
+                            refusal -> assertThat(refusal.statusCode()).isEqualTo(status));
+        });
     }
 }

@@ -36,6 +36,9 @@ class StoredJsonTest {
         return Stream.of(
                 Arguments.of(new Details.Table(TableType.VIEW, null, null), "{'type':'VIEW'}"),
                 Arguments.of(
+                        new Details.Table(TableType.EXTERNAL, DataFormat.ICEBERG, PATH, List.of(PATH), ID),
+                        "{'type':'EXTERNAL','format':'ICEBERG','location':'s3://lake/a%20b','earlier':['s3://lake/a%20b'],'formatId':'00000000-0000-0000-0000-000000000001'}"),
+                Arguments.of(
                         new Details.Volume("c", true, PATH),
                         "{'comment':'c','managed':true,'location':'s3://lake/a%20b'}"),
                 Arguments.of(new Details.Model("c", PATH), "{'comment':'c','location':'s3://lake/a%20b'}"),
@@ -86,8 +89,9 @@ class StoredJsonTest {
                                         1,
                                         List.of(new DeltaLog.Commit(1, 2, "f", 3, 4)),
                                         new DeltaLog.Uniform(PATH, 1, 2, 0L)),
+                                new TableState.Iceberg("f", PATH),
                                 new TableState.Revision(3, STAMP)),
-                        "{'columns':[],'properties':{},'view':{'definition':'d','dependencies':[{'kind':'TABLE','fullName':'a.b.c','id':'00000000-0000-0000-0000-000000000001'}]},'delta':{'latestVersion':1,'unpublished':[{'version':1,'timestamp':2,'fileName':'f','fileSize':3,'fileModified':4}],'uniform':{'metadataFile':'s3://lake/a%20b','deltaVersion':1,'convertedAt':2,'baseVersion':0}},'revision':{'number':3,'stamp':{'by':'a','at':'1970-01-01T00:00:00Z'}}}"),
+                        "{'columns':[],'properties':{},'view':{'definition':'d','dependencies':[{'kind':'TABLE','fullName':'a.b.c','id':'00000000-0000-0000-0000-000000000001'}]},'delta':{'latestVersion':1,'unpublished':[{'version':1,'timestamp':2,'fileName':'f','fileSize':3,'fileModified':4}],'uniform':{'metadataFile':'s3://lake/a%20b','deltaVersion':1,'convertedAt':2,'baseVersion':0}},'iceberg':{'file':'f','location':'s3://lake/a%20b'},'revision':{'number':3,'stamp':{'by':'a','at':'1970-01-01T00:00:00Z'}}}"),
                 Arguments.of(new Details.Metastore("a2V5"), "{'pageKey':'a2V5'}"),
                 Arguments.of(new Details.Container(null, Map.of(), null), "{'properties':{}}"),
                 Arguments.of(

@@ -208,9 +208,24 @@ class DeltaCommitTest extends ServerTest {
                                         "set-columns",
                                         "columns",
                                         struct(field("a", json("type", "array")))))),
+                        Map.entry("only with an add-commit", List.of(set("delta.appendOnly", "true"))),
+                        Map.entry(
+                                "change only with",
+                                List.of(json("action", "set-columns", "columns", struct(field("a", "long"))))),
+                        Map.entry(
+                                "with all of",
+                                List.of(
+                                        commit(1),
+                                        json(
+                                                "action",
+                                                "set-columns",
+                                                "columns",
+                                                struct(field("a", json("type", "struct")))))),
                         Map.entry(
                                 "not a column",
-                                List.of(json("action", "set-partition-columns", "partition-columns", List.of("nope")))),
+                                List.of(
+                                        commit(1),
+                                        json("action", "set-partition-columns", "partition-columns", List.of("nope")))),
                         Map.entry(
                                 "clusteringColumns",
                                 List.of(json("action", "set-domain-metadata", "updates", json("delta.clustering", 1)))),
@@ -233,6 +248,22 @@ class DeltaCommitTest extends ServerTest {
         new DeltaTable(table.fullName(), UUID.randomUUID().toString(), "")
                 .update(admin, commit(1))
                 .refused(409, "UpdateRequirementConflictException");
+        preview(
+                        1,
+                        "f",
+                        "metadata",
+                        json(
+                                "properties",
+                                json(
+                                        "properties",
+                                        json(
+                                                "io.unitycatalog.tableId",
+                                                table.id(),
+                                                "delta.enableInCommitTimestamps",
+                                                "true",
+                                                "delta.feature.catalogManaged",
+                                                "no"))))
+                .refused(400, "catalogManaged");
         preview(1, "f", "table_uri", "file:///elsewhere").refused(400, "table_uri");
         assertThat(load()).isEqualTo(before);
     }
@@ -385,5 +416,23 @@ class DeltaCommitTest extends ServerTest {
         admin.patch("/tables/" + schema + ".v", json("new_name", "w", "properties", json("delta.appendOnly", "true")))
                 .refused(400, "only with a Delta commit");
         preview(2, "f").ok();
+    }
+
+    @Test
+    void theOlderApisTablesAreMarkedAndLoadWithATrueType() {
+        JsonNode staged = admin.stage(schema + ".old").ok();
+        admin.createManaged(
+                        schema + ".old",
+                        "storage_location",
+                        staged.required("staging_location"),
+                        "properties",
+                        json("io.unitycatalog.tableId", staged.required("id")),
+                        "columns",
+                        List.of(json("name", "n", "type_text", "int", "type_json", "{}")))
+                .ok();
+        JsonNode metadata = admin.get(DeltaTable.path(schema + ".old")).ok().required("metadata");
+        assertThat(metadata.at("/properties/delta.feature.catalogManaged").asString())
+                .isEqualTo("supported");
+        assertThat(metadata.at("/columns/fields/0/type").asString()).isEqualTo("integer");
     }
 }

@@ -118,8 +118,8 @@ class TrueColumnsTest extends ServerTest {
         write(0, "{not json");
         assertThat(register(folder).ok().required("columns")).isEmpty();
         refresh().refused(400, "could not be read");
-        write(0, "x".repeat(33 << 20));
-        refresh().refused(400, "32 MiB");
+        write(0, ("{\"commitInfo\":{\"x\":\"" + "x".repeat(6 << 20) + "\"}}\n").repeat(3));
+        refresh().refused(400, "16 MiB");
     }
 
     @Test

@@ -11,6 +11,7 @@ public record TableInfo(
         @JsonProperty("schema_name") String schemaName,
         @JsonProperty("table_type") String tableType,
         @JsonProperty("data_source_format") @Nullable String dataSourceFormat,
+        @JsonProperty("table_format") @Nullable String tableFormat,
         List<ColumnInfo> columns,
         @JsonProperty("storage_location") @Nullable String storageLocation,
         @Nullable String comment,

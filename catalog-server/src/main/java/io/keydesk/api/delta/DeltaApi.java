@@ -26,7 +26,7 @@ class DeltaApi implements ErrorShape {
     @Override
     public DeltaErrorResponse body(Failure failure) {
         String type = switch (failure.code()) {
-            case INVALID_ARGUMENT, FAILED_PRECONDITION -> "InvalidParameterValueException";
+            case INVALID_ARGUMENT, FAILED_PRECONDITION, NOT_EMPTY, UNPROCESSABLE -> "InvalidParameterValueException";
             case METHOD_NOT_ALLOWED, NOT_ACCEPTABLE, REQUEST_TOO_LARGE, UNSUPPORTED_MEDIA_TYPE -> "BadRequestException";
             case UNSUPPORTED_TABLE_FORMAT -> "UnsupportedTableFormatException";
             case UNAUTHENTICATED -> "NotAuthorizedException";
@@ -34,7 +34,7 @@ class DeltaApi implements ErrorShape {
             case NOT_FOUND -> "NotFoundException";
             case CATALOG_NOT_FOUND -> "NoSuchCatalogException";
             case SCHEMA_NOT_FOUND -> "NoSuchSchemaException";
-            case TABLE_NOT_FOUND -> "NoSuchTableException";
+            case TABLE_NOT_FOUND, VIEW_NOT_FOUND -> "NoSuchTableException";
             case ALREADY_EXISTS,
                     RESOURCE_ALREADY_EXISTS,
                     CATALOG_ALREADY_EXISTS,

@@ -15,7 +15,7 @@ import io.keydesk.spec.delta.DeltaStorageCredential;
 import io.keydesk.storage.SessionKey;
 import io.keydesk.storage.Vended;
 import io.keydesk.storage.Vendor;
-import io.keydesk.table.TableCreation;
+import io.keydesk.table.Staging;
 import io.keydesk.table.delta.Contract;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
@@ -35,11 +35,11 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping(path = DeltaApi.BASE, produces = MediaType.APPLICATION_JSON_VALUE)
 class DeltaKeyController {
     private final Vendor vendor;
-    private final TableCreation creation;
+    private final Staging staging;
 
-    DeltaKeyController(Vendor vendor, TableCreation creation) {
+    DeltaKeyController(Vendor vendor, Staging staging) {
         this.vendor = vendor;
-        this.creation = creation;
+        this.staging = staging;
     }
 
     @PostMapping(DeltaApi.SCHEMA + "/staging-tables")
@@ -48,9 +48,9 @@ class DeltaKeyController {
             @PathVariable String catalog,
             @PathVariable String schema,
             @RequestBody DeltaCreateStagingTableRequest body) {
-        return creation.staged(
+        return staging.then(
                 caller,
-                Address.of(Kind.TABLE, catalog, schema, body.name()),
+                staging.stageDelta(caller, Address.of(Kind.TABLE, catalog, schema, body.name())),
                 staged -> new DeltaStagingTableResponse(
                         staged.id().toString(),
                         TableType.MANAGED.name(),

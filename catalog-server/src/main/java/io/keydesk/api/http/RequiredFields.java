@@ -42,7 +42,7 @@ class RequiredFields extends RequestBodyAdviceAdapter {
 
     @Override
     public boolean supports(MethodParameter parameter, Type type, Class<? extends HttpMessageConverter<?>> converter) {
-        return true;
+        return parameter.getParameterType().isRecord();
     }
 
     @Override

@@ -25,16 +25,17 @@ final class Syntax {
             // Entra ID writes emails[type eq "work"].value eq "x", which the RFC allows only in a path.
             return Filter.fromString(
                     plain(text).replaceFirst("^(\\w+)\\[([^\\]]+)]\\.(\\w+ \\w\\w \"[^\"]*\")$", "$1[($2) and $3]"));
-        } catch (ScimException | IllegalArgumentException e) {
+        } catch (ScimException | RuntimeException e) {
             throw Failure.invalid(
-                    BAD_FILTER + Failure.quote(text) + " cannot be read. An example: userName eq \"ana@example.com\".");
+                    BAD_FILTER + Failure.quote(text)
+                            + " cannot be read, or is longer than 1,000 characters. An example: userName eq \"ana@example.com\".");
         }
     }
 
     static boolean matches(Filter filter, Object resource) {
         try {
             return FilterEvaluator.evaluate(filter, JsonMapper.shared().<JsonNode>valueToTree(resource));
-        } catch (ScimException e) {
+        } catch (ScimException | RuntimeException e) {
             throw Failure.invalid(BAD_FILTER + "compares an attribute in a way that its type does not allow.");
         }
     }
@@ -51,14 +52,15 @@ final class Syntax {
     static Path path(String text) {
         try {
             return Path.fromString(plain(text));
-        } catch (ScimException | IllegalArgumentException e) {
-            throw Failure.invalid("The path " + Failure.quote(text) + " cannot be read.");
+        } catch (ScimException | RuntimeException e) {
+            throw Failure.invalid(
+                    "The path " + Failure.quote(text) + " cannot be read, or is longer than 1,000 characters.");
         }
     }
 
     private static String plain(String text) {
         if (text.length() > MAX_LENGTH) {
-            throw Failure.invalid("A filter or path is longer than the limit of 1,000 characters.");
+            throw new IllegalArgumentException("too long");
         }
         return CORE_SCHEMA.matcher(text).replaceAll("");
     }

@@ -3,16 +3,20 @@ package io.keydesk.api.scim;
 import static java.util.Objects.requireNonNullElse;
 
 import com.unboundid.scim2.common.Path;
+import com.unboundid.scim2.common.filters.Filter;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Principal.Trait;
 import io.keydesk.principal.Users;
+import io.keydesk.spec.scim.Attribute;
 import io.keydesk.spec.scim.PatchOperation;
 import io.keydesk.spec.scim.UserResource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What POST, PUT and PATCH do to an account. Attributes that the catalog does not keep are passed over, since directories send many. */
 final class UserEdits {
@@ -43,7 +47,8 @@ final class UserEdits {
                 next = set(next, path, JSON.nullNode());
             } else if ((op.equals("add") || op.equals("replace"))
                     && (path.isEmpty() ? it.value() instanceof Map<?, ?> : it.value() != null)) {
-                next = set(next, path, JSON.valueToTree(it.value()));
+                JsonNode value = JSON.valueToTree(it.value());
+                next = set(next, path, op.equals("add") ? withoutSecondAddresses(path, value) : value);
             } else {
                 throw Failure.invalid(
                         "An operation must be add or replace with a value, or remove with a path. Without a path, the value is an object.");
@@ -56,8 +61,13 @@ final class UserEdits {
         String attribute = "";
         if (!pathText.isEmpty()) {
             Path path = Syntax.path(pathText);
-            // The catalog keeps one address, and it names the user: a private one must not replace it.
-            if (path.getSchemaUrn() != null || pathText.matches("(?is)emails\\[(?!.*(work|primary)).*")) {
+            // The catalog keeps one address, and it names the user: a path that selects another must not touch it.
+            Filter selector = path.isRoot() ? null : path.getElement(0).getValueFilter();
+            if (path.getSchemaUrn() != null
+                    || (selector != null
+                            && path.getElement(0).getAttribute().equalsIgnoreCase("emails")
+                            && !Syntax.matches(
+                                    selector, new Attribute(account.profile().get(Trait.EMAIL), true, "work")))) {
                 return account;
             }
             attribute = path.withoutFilters().toString().toLowerCase(Locale.ROOT);
@@ -86,6 +96,20 @@ final class UserEdits {
         return attribute.equals("active")
                 ? new Users.Account(flag(value), account.profile())
                 : withTrait(account, attribute, value);
+    }
+
+    /** An added address replaces the one that is kept only if it is the primary one or the one for work. */
+    private static JsonNode withoutSecondAddresses(String path, JsonNode value) {
+        if (path.isEmpty() && value instanceof ObjectNode attributes && attributes.has("emails")) {
+            return attributes.set("emails", withoutSecondAddresses("emails", attributes.get("emails")));
+        }
+        return !path.matches("(?i)(.*:)?emails")
+                ? value
+                : JSON.createArrayNode()
+                        .addAll((value.isArray() ? value.valueStream() : Stream.of(value))
+                                .filter(address -> address.path("primary").asBoolean(false)
+                                        || address.path("type").asString("").equalsIgnoreCase("work"))
+                                .toList());
     }
 
     private static Users.Account withTrait(Users.Account account, String attribute, JsonNode value) {

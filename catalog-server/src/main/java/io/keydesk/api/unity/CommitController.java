@@ -32,8 +32,10 @@ import org.springframework.web.bind.annotation.RestController;
 /** The older commit API. It shares each table's history with the Delta API. */
 @Tag(name = "Delta commits")
 @RestController
-@RequestMapping(path = UnityApi.BASE + "/delta/preview/commits", produces = MediaType.APPLICATION_JSON_VALUE)
+@RequestMapping(path = CommitController.PATH, produces = MediaType.APPLICATION_JSON_VALUE)
 class CommitController {
+    static final String PATH = UnityApi.BASE + "/delta/preview/commits";
+
     private final DeltaTables tables;
 
     CommitController(DeltaTables tables) {

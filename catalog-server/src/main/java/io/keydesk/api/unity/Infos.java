@@ -1,5 +1,6 @@
 package io.keydesk.api.unity;
 
+import io.keydesk.domain.DataFormat;
 import io.keydesk.domain.Details;
 import io.keydesk.domain.Securable;
 import io.keydesk.domain.StoragePath;
@@ -69,11 +70,17 @@ final class Infos {
                 entry.address().part(0),
                 entry.address().part(1),
                 details.type().name(),
+                // Null is the one value that every client's enum can take for a format that it does not know.
+                details.format() == DataFormat.ICEBERG ? null : Objects.toString(details.format(), null),
                 Objects.toString(details.format(), null),
                 state.columns().stream()
                         .map(column -> Columns.write(column, reader))
                         .toList(),
-                Objects.toString(details.location(), null),
+                Objects.toString(
+                        state.iceberg() == null
+                                ? details.location()
+                                : state.iceberg().location(),
+                        null),
                 state.comment(),
                 state.properties(),
                 entry.owner(),

@@ -26,6 +26,7 @@ import io.keydesk.spec.unity.TableInfo;
 import io.keydesk.spec.unity.TableSummary;
 import io.keydesk.spec.unity.UpdateTable;
 import io.keydesk.table.NewTable;
+import io.keydesk.table.Staging;
 import io.keydesk.table.TableCreation;
 import io.keydesk.table.Tables;
 import io.keydesk.table.column.TypeWriter;
@@ -50,9 +51,11 @@ import org.springframework.web.bind.annotation.RestController;
 class TableController {
     private final Tables tables;
     private final TableCreation creation;
+    private final Staging staging;
     private final Walk walk;
 
-    TableController(Tables tables, TableCreation creation, Walk walk) {
+    TableController(Tables tables, TableCreation creation, Staging staging, Walk walk) {
+        this.staging = staging;
         this.tables = tables;
         this.creation = creation;
         this.walk = walk;
@@ -87,7 +90,7 @@ class TableController {
     @PostMapping("/staging-tables")
     StagingTableInfo createStagingTable(Caller caller, @RequestBody CreateStagingTable body) {
         return Infos.stagingTable(
-                creation.stage(caller, Address.of(Kind.TABLE, body.catalogName(), body.schemaName(), body.name())));
+                staging.stageDelta(caller, Address.of(Kind.TABLE, body.catalogName(), body.schemaName(), body.name())));
     }
 
     @GetMapping("/tables")

@@ -17,6 +17,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -33,6 +35,10 @@ public record ColumnDraft(
         @Nullable String comment,
         @Nullable Boolean nullable,
         @Nullable Integer partitionIndex) {
+    private static final JsonMapper TYPE_JSON = new JsonMapper(JsonFactory.builder()
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxNestingDepth(200).build())
+            .build());
     private static final int MAX_COLUMNS = 32_768;
     private static final int MAX_NESTED_FIELDS = 100_000;
 
@@ -116,13 +122,14 @@ public record ColumnDraft(
 
     private static JsonNode readTypeJson(String json, String of) {
         try {
-            JsonNode type = JsonMapper.shared().readTree(json);
+            JsonNode type = TYPE_JSON.readTree(json);
             if (!type.isObject() && !type.isString()) {
                 throw Failure.invalid("The type_json" + of + " must be a struct field or a type.");
             }
             return type;
         } catch (JacksonException e) {
-            throw Failure.invalid("The type_json" + of + " is not valid JSON.");
+            throw Failure.invalid(
+                    "The type_json" + of + " is not valid JSON, or is nested deeper than the limit of 200 levels.");
         }
     }
 }

@@ -75,7 +75,12 @@ public final class StructFields {
     public static ObjectNode toField(Column column) {
         JsonNode stored = JSON.readTree(column.typeJson());
         ObjectNode field = JSON.createObjectNode().put("name", column.name());
-        field.set("type", typeIn(stored));
+        JsonNode type = typeIn(stored);
+        field.set(
+                "type",
+                type.isString() || type.has("type")
+                        ? type
+                        : TypeText.parse(column.typeText()).map(TypeText::json).orElse(type));
         ObjectNode metadata = field.put("nullable", column.nullable()).putObject("metadata");
         if (stored.path("metadata") instanceof ObjectNode given) {
             metadata.setAll(given);

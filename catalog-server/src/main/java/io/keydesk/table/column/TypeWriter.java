@@ -46,7 +46,8 @@ public enum TypeWriter {
         if (type.isString() && !type.asString().isBlank()) {
             return word(type.asString(), amongCommas);
         }
-        return switch (type.path("type").asString("")) {
+        String kind = type.path("type").asString("");
+        return switch (kind.equals("struct") && !type.path("fields").isArray() ? "" : kind) {
             case "array" -> "array<" + write(type.path("elementType"), depth + 1, amongCommas) + ">";
             case "map" ->
                 "map<" + write(type.path("keyType"), depth + 1, true) + ","

@@ -3,6 +3,7 @@ package io.keydesk.table.delta;
 import io.keydesk.domain.DeltaLog;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.StoragePath;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** What the catalog asks of a table whose commits it decides, and the properties in which it keeps track. */
 public final class Contract {
     public static final String TABLE_ID = "io.unitycatalog.tableId";
+    /** Clients take a table for catalog-managed by this property alone. */
+    public static final String CATALOG_MANAGED = Protocol.FEATURE + "catalogManaged";
+
     public static final String LAST_UPDATE_VERSION = "delta.lastUpdateVersion";
     public static final String LAST_COMMIT_TIMESTAMP = "delta.lastCommitTimestamp";
     public static final String CLUSTERING_COLUMNS = "delta.clusteringColumns";
@@ -71,7 +75,9 @@ public final class Contract {
 
     /** Tables from the older API need not name every required property, but none may be lost or wrong. */
     public static void check(UUID tableId, Map<String, String> before, Map<String, String> after) {
-        requiredProperties(tableId).forEach((key, value) -> {
+        Map<String, String> required = new HashMap<>(requiredProperties(tableId));
+        required.put(CATALOG_MANAGED, "supported");
+        required.forEach((key, value) -> {
             if ((before.containsKey(key) || after.containsKey(key)) && !value.equalsIgnoreCase(after.get(key))) {
                 throw Failure.invalid("The property " + key + " of this catalog-managed table must be " + value + ".");
             }

@@ -135,6 +135,10 @@ public final class DeltaUpdate {
             throw Failure.invalid(
                     "update-metadata-snapshot-version is not for a catalog-managed table: use add-commit.");
         }
+        if (log != null && commit == null && changesTheLog()) {
+            throw Failure.invalid(
+                    "Columns, partitions, protocol, domains and delta.* properties of a catalog-managed table change only with an add-commit.");
+        }
         DeltaLog nextLog = log == null ? null : advance(log);
         if (etag != null && !etag.equals(etag(old))) {
             throw new Failure(
@@ -153,6 +157,15 @@ public final class DeltaUpdate {
             Contract.checkUniform(next.properties(), uniform, table.folder());
         }
         return next.withDelta(nextLog);
+    }
+
+    private boolean changesTheLog() {
+        return columns != null
+                || partitionColumns != null
+                || protocol != null
+                || !derived.isEmpty()
+                || !removedDerived.isEmpty()
+                || Stream.concat(set.keySet().stream(), removed.stream()).anyMatch(Contract::belongsToTheLog);
     }
 
     private TableState revise(TableState old, Stamp stamp) {

@@ -104,6 +104,11 @@ public final class FirstCommit {
             files.put(path, content);
         }
 
+        @Override
+        protected void deleteInside(String path) {
+            files.remove(path);
+        }
+
         private byte[] content(String path) throws FileNotFoundException {
             return Optional.ofNullable(files.get(path)).orElseThrow(() -> new FileNotFoundException(path));
         }

@@ -116,7 +116,8 @@ public final class KernelFiles implements FileIO {
 
     @Override
     public Optional<String> getConf(String key) {
-        return Optional.empty();
+        // Its default of 1,024 lines at a time can fill the heap.
+        return key.equals("delta.kernel.default.json.reader.batch-size") ? Optional.of("32") : Optional.empty();
     }
 
     @Override

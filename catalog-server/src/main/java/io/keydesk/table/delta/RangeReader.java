@@ -10,8 +10,10 @@ import java.nio.file.FileSystemException;
 final class RangeReader extends SeekableInputStream {
     private static final int WINDOW = 1 << 20;
 
-    /** Kernel holds a whole line of a commit in memory, and a writer decides how long that is. */
-    private static final int MAX_LINE = 32 << 20;
+    /** Kernel holds a batch of a commit's lines in memory, and a writer decides how long they are. */
+    private static final int LONG_LINE = 1 << 18;
+
+    private static final int MAX_IN_LONG_LINES = 16 << 20;
 
     private final Folder folder;
     private final String path;
@@ -20,6 +22,7 @@ final class RangeReader extends SeekableInputStream {
     private long windowStart;
     private long position;
     private long lineLength;
+    private long inLongLines;
 
     RangeReader(Folder folder, String path, long size) {
         this.folder = folder;
@@ -72,8 +75,8 @@ final class RangeReader extends SeekableInputStream {
     private void checkLines() throws IOException {
         for (byte next : window) {
             lineLength = next == '\n' ? 0 : lineLength + 1;
-            if (lineLength > MAX_LINE) {
-                throw new FileSystemException(path, null, "it has a line that is longer than the limit of 32 MiB");
+            if (lineLength > LONG_LINE && ++inLongLines > MAX_IN_LONG_LINES) {
+                throw new FileSystemException(path, null, "its long lines add up to more than the limit of 16 MiB");
             }
         }
     }

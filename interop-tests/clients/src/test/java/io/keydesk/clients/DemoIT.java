@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.keydesk.rig.Api;
 import io.keydesk.rig.Child;
+import io.keydesk.rig.Run;
 import io.keydesk.rig.Scratch;
 import io.keydesk.rig.Tools;
 import java.io.IOException;

@@ -6,6 +6,7 @@ import io.keydesk.rig.Api;
 import io.keydesk.rig.Child;
 import io.keydesk.rig.Installation;
 import io.keydesk.rig.Minio;
+import io.keydesk.rig.Run;
 import io.keydesk.rig.Tools;
 import java.net.URI;
 import java.nio.file.Path;

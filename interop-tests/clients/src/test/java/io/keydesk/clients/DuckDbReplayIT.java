@@ -51,9 +51,14 @@ class DuckDbReplayIT {
     private record Extension(int generation, Api user) {
         Reply send(String method, String path, Object body) {
             String agent = generation == 1 ? "duckdb/v1.4.3(linux_amd64) cli" : "duckdb/v1.5.1(linux_amd64) cli";
-            return generation == 3
-                    ? user.send(method, path, body, "User-Agent", agent, "Content-Type", "application/json")
-                    : user.send(method, path, body, "User-Agent", agent);
+            return user.send(
+                    method,
+                    path,
+                    body,
+                    "User-Agent",
+                    agent,
+                    "Content-Type",
+                    generation == 3 || method.equals("POST") ? "application/json" : Api.UNTYPED);
         }
 
         /** It never asks for a second page. */

@@ -3,15 +3,22 @@ package io.keydesk.clients;
 import static io.keydesk.rig.Api.json;
 import static io.keydesk.rig.Site.unique;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.keydesk.rig.Api;
 import io.keydesk.rig.Child;
 import io.keydesk.rig.Installation;
 import io.keydesk.rig.Postgres;
+import io.keydesk.rig.Reply;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;
+import io.keydesk.rig.Warehouse;
 import java.io.File;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Random;
 import java.util.Set;
@@ -84,6 +91,36 @@ class DurabilityIT {
             analyst.get("/tables/" + table).refused(403, "SELECT");
         }
         server.close();
+    }
+
+    /** Holding the table's row makes the server wait just where it has written the file and not moved the pointer. */
+    @Test
+    void anIcebergCommitKilledBeforeItsSwapNeverHappened() throws SQLException {
+        Postgres database = Tools.need("PostgreSQL", Postgres.start());
+        Child server = site.with(database.settings()).start(Installation.JAR);
+        Warehouse taxi = Warehouse.of(site.admin(), site.admin().newSchema());
+        String before = taxi.create("t").ok().required("metadata-location").asString();
+        File folder = new File(URI.create(before)).getParentFile();
+
+        try (Connection holder = DriverManager.getConnection(database.url(), Postgres.USER, "")) {
+            holder.setAutoCommit(false);
+            holder.createStatement().execute("select * from table_state for update");
+            CompletableFuture<Reply> commit =
+                    CompletableFuture.supplyAsync(() -> taxi.commit("t", Warehouse.set("lost", "x")));
+            server.await(() -> folder.list((parent, name) -> name.endsWith(".json")).length == 2)
+                    .kill();
+            assertThatThrownBy(commit::join).hasCauseInstanceOf(UncheckedIOException.class);
+        }
+        try (Child again = site.start(Installation.JAR)) {
+            assertThat(taxi.pointer("t")).isEqualTo(before);
+            assertThat(taxi.commit("t", Warehouse.set("kept", "x"))
+                            .ok()
+                            .at("/metadata/properties")
+                            .propertyNames())
+                    .contains("kept")
+                    .doesNotContain("lost");
+            assertThat(again.output()).doesNotContain("ERROR");
+        }
     }
 
     /** Left alone, the file keeps about 17 KB for every commit. */

@@ -2,6 +2,7 @@ package io.keydesk.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.keydesk.rig.Run;
 import io.keydesk.rig.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;

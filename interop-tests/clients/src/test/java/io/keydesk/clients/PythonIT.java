@@ -6,7 +6,9 @@ import io.keydesk.rig.Api;
 import io.keydesk.rig.Child;
 import io.keydesk.rig.DeltaTable;
 import io.keydesk.rig.Installation;
+import io.keydesk.rig.Run;
 import io.keydesk.rig.Tools;
+import io.keydesk.rig.Warehouse;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -78,8 +80,13 @@ class PythonIT {
                 .createIn("/tables", shop.schema() + ".view", "table_type", "VIEW", "view_definition", "select 1")
                 .ok();
 
+        Warehouse.of(shop.user(), shop.schema()).create("u_iceberg").ok();
+        Warehouse.of(shop.user(), shop.schema()).createView("w_iceberg").ok();
+
+        assertThat(run(0, shop.user(), "deltalake", "read", table)).contains("result: []");
         assertThat(run(0, shop.user(), "polars", "list", table))
-                .contains("[[\"" + shop.catalog() + "\"], [\"taxi\"], [\"committed\", \"t\", \"view\"]]");
+                .contains("[[\"" + shop.catalog()
+                        + "\"], [\"taxi\"], [\"committed\", \"t\", \"u_iceberg\", \"view\", \"w_iceberg\"]]");
         assertThat(run(0, shop.user(), "polars", "create", shop.catalog() + ".made.t", shop.folder("made")))
                 .contains("result: [\"id\"]");
     }

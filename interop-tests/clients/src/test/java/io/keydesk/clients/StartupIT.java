@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.keydesk.rig.Api;
 import io.keydesk.rig.Child;
 import io.keydesk.rig.Installation;
+import io.keydesk.rig.Run;
 import io.keydesk.rig.Site;
 import java.io.IOException;
 import java.util.List;

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.keydesk.rig.Api;
+import io.keydesk.rig.DeltaTable;
 import io.keydesk.rig.Installation;
 import io.keydesk.rig.Minio;
 import io.keydesk.rig.Site;
+import io.keydesk.rig.Warehouse;
 import io.unitycatalog.client.ApiClient;
 import io.unitycatalog.client.ApiClientBuilder;
 import io.unitycatalog.client.ApiException;
@@ -527,6 +529,20 @@ class UnityClientIT {
                 .isEqualTo(shop.folder("new"));
         tables.deleteTable(catalog, "taxi", "u");
         assertRefused(404, "NoSuchTableException", () -> tables.loadTable(catalog, "taxi", "u"));
+    }
+
+    @Test
+    void aSchemaOfEveryFormatLists() throws ApiException {
+        Installation.Workshop shop = Installation.Workshop.open();
+        DeltaTable.create(shop.user(), shop.schema() + ".a");
+        Warehouse.of(shop.user(), shop.schema()).create("b").ok();
+        Warehouse.of(shop.user(), shop.schema()).createView("c").ok();
+        assertThat(new TablesApi(client(shop.user()))
+                        .listTables(shop.catalog(), "taxi", null, null)
+                        .getTables())
+                .map(table -> table.getTableType() + " " + table.getDataSourceFormat() + " "
+                        + table.getColumns().get(0).getTypeName())
+                .containsExactly("MANAGED DELTA LONG", "MANAGED null LONG", "VIEW null LONG");
     }
 
     /** What Unity Catalog's Spark connector sends besides the Delta API: schema DDL, SHOW, an external Parquet table, and DROP. */

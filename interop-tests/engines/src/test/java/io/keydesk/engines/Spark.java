@@ -17,7 +17,9 @@ final class Spark {
             .config("spark.sql.shuffle.partitions", "1")
             .config("spark.databricks.delta.snapshotPartitions", "1")
             .config("spark.sql.warehouse.dir", Scratch.folder("spark").toString())
-            .config("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
+            .config(
+                    "spark.sql.extensions",
+                    "io.delta.sql.DeltaSparkSessionExtension,org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
             .config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
             .config("spark.hadoop.fs.s3.impl", "org.apache.hadoop.fs.s3a.S3AFileSystem")
             .config("spark.hadoop.fs.s3a.endpoint", Installation.tap().url())
@@ -35,6 +37,24 @@ final class Spark {
                         catalog,
                         "io.unitycatalog.spark.UCSingleCatalog",
                         Map.of("uri", user.url(), "token", user.token()));
+    }
+
+    static Spark forIceberg(Api user, String catalog) {
+        return new Spark()
+                .catalog(
+                        catalog,
+                        "org.apache.iceberg.spark.SparkCatalog",
+                        Map.of(
+                                "type",
+                                "rest",
+                                "uri",
+                                user.url() + Api.UNITY + "/iceberg",
+                                "token",
+                                user.token(),
+                                "warehouse",
+                                catalog,
+                                "cache-enabled",
+                                "false"));
     }
 
     private Spark catalog(String name, String type, Map<String, String> options) {

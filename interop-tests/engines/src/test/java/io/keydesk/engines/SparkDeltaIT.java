@@ -83,20 +83,26 @@ class SparkDeltaIT {
     @Test
     void twoWritersAtOnceLoseNoRow() {
         spark.sql("create table " + table + " (id int)" + MANAGED);
-        Stream.of(0, 4)
-                .map(first -> CompletableFuture.runAsync(
-                        () -> {
-                            Spark writer = Spark.forDelta(owner, shop.catalog());
-                            IntStream.range(first, first + 4)
-                                    .forEach(id -> writer.sql("insert into " + table + " values (" + id + ")"));
-                        },
-                        task -> new Thread(task).start()))
-                .toList()
-                .forEach(CompletableFuture::join);
+        String location =
+                owner.get("/tables/" + table).ok().required("storage_location").asString();
+        String proposals = location.replace("s3://lake/", "") + "/_delta_log/_staged_commits/";
+        int rows = 0;
+        // Until a writer has really lost a version, which leaves a proposal that no version names.
+        while (Installation.minio().keys(proposals).size() == rows) {
+            assertThat(rows).as("rows without a conflict").isLessThan(40);
+            rows += 2;
+            Stream.of(rows - 2, rows - 1)
+                    .map(id -> CompletableFuture.runAsync(
+                            () -> Spark.forDelta(owner, shop.catalog())
+                                    .sql("insert into " + table + " values (" + id + ")"),
+                            task -> new Thread(task).start()))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
 
         assertThat(spark.sql("select id from " + table + " order by id"))
-                .containsExactly("0", "1", "2", "3", "4", "5", "6", "7");
-        assertThat(latestVersion()).isEqualTo(8);
+                .isEqualTo(IntStream.range(0, rows).mapToObj(String::valueOf).toList());
+        assertThat(latestVersion()).isPositive().isEqualTo(rows);
     }
 
     /** The connector's own calls for CREATE TABLE ... LOCATION are made here by hand. */

@@ -27,6 +27,9 @@ public record Api(String url, @Nullable String token, String name) {
 
     public static final String TOKENS = "/api/1.0/unity-control/auth/tokens";
 
+    /** As the value of Content-Type, sends none. */
+    public static final String UNTYPED = "(none)";
+
     private static final HttpClient HTTP = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
@@ -70,14 +73,16 @@ public record Api(String url, @Nullable String token, String name) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(target))
                 .timeout(Duration.ofMinutes(1))
                 .method(method, publisher(body));
-        if (body != null) {
+        if (body != null && !List.of(headers).contains(UNTYPED)) {
             request.header("Content-Type", "application/json");
         }
         if (token != null) {
             request.header("Authorization", "Bearer " + token);
         }
         for (int i = 0; i < headers.length; i += 2) {
-            request.setHeader(headers[i], headers[i + 1]);
+            if (!headers[i + 1].equals(UNTYPED)) {
+                request.setHeader(headers[i], headers[i + 1]);
+            }
         }
         try {
             HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));

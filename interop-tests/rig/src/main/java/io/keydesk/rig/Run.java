@@ -1,9 +1,5 @@
-package io.keydesk.clients;
+package io.keydesk.rig;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.keydesk.rig.Child;
-import io.keydesk.rig.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,23 +7,25 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs a command in a folder of its own. */
-final class Run {
+public final class Run {
     private Run() {}
 
-    static Child start(Map<String, String> environment, String... command) {
+    public static Child start(Map<String, String> environment, String... command) {
         return Child.start(List.of(command), environment, Scratch.folder("run").resolve("output.log"));
     }
 
     /** Returns the output of a command that must end with this status. */
-    static String expect(int status, Map<String, String> environment, String... command) {
+    public static String expect(int status, Map<String, String> environment, String... command) {
         Child child = start(environment, command);
         int actual = child.exitStatus();
-        assertThat(actual).as(child.output()).isEqualTo(status);
+        if (actual != status) {
+            throw new AssertionError("Wanted status " + status + " but got " + actual + ":\n" + child.output());
+        }
         return child.output();
     }
 
     /** A PATH on which only these programs are found. */
-    static String pathWith(String... programs) throws IOException {
+    public static String pathWith(String... programs) throws IOException {
         Path folder = Scratch.folder("path");
         for (String program : programs) {
             Files.createSymbolicLink(
@@ -36,7 +34,7 @@ final class Run {
         return folder.toString();
     }
 
-    static String project(String path) {
+    public static String project(String path) {
         return Path.of(path).toAbsolutePath().toString();
     }
 }

@@ -1,0 +1,3 @@
+package io.keydesk.spec.iceberg;
+
+public record IcebergErrorResponse(IcebergErrorModel error) {}

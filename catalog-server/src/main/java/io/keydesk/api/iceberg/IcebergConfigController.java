@@ -1,0 +1,58 @@
+package io.keydesk.api.iceberg;
+
+import io.keydesk.access.Caller;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.namespace.Directory;
+import io.keydesk.namespace.Entry;
+import io.keydesk.spec.iceberg.IcebergConfig;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.Map;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
+
+@Tag(name = "Iceberg")
+@RestController
+@RequestMapping(
+        path = {IcebergApi.BASE, IcebergApi.ALIAS},
+        produces = MediaType.APPLICATION_JSON_VALUE)
+class IcebergConfigController {
+    private final Directory directory;
+    private final ObjectProvider<RequestMappingHandlerMapping> routes;
+
+    IcebergConfigController(
+            Directory directory,
+            @Qualifier("requestMappingHandlerMapping") ObjectProvider<RequestMappingHandlerMapping> routes) {
+        this.directory = directory;
+        this.routes = routes;
+    }
+
+    /** The default makes Iceberg's Java client ask for keys without being told to. */
+    @GetMapping("/config")
+    IcebergConfig getIcebergConfig(Caller caller, @RequestParam String warehouse) {
+        Entry catalog = directory.get(caller, Address.of(Kind.CATALOG, warehouse));
+        return new IcebergConfig(
+                Map.of("header." + Results.DELEGATION, Results.VENDED),
+                Map.of("prefix", Results.prefix(catalog.address().toString())),
+                endpoints());
+    }
+
+    /** Taken from the routes themselves, so it cannot say more or less than is served. */
+    private List<String> endpoints() {
+        String start = IcebergApi.BASE + IcebergApi.PREFIX;
+        return routes.getObject().getHandlerMethods().keySet().stream()
+                .flatMap(route -> route.getPatternValues().stream()
+                        .filter(path -> path.startsWith(start))
+                        .flatMap(path -> route.getMethodsCondition().getMethods().stream()
+                                .map(method -> method + " /v1/{prefix}" + path.substring(start.length()))))
+                .sorted()
+                .toList();
+    }
+}

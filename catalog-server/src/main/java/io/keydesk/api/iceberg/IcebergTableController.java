@@ -1,0 +1,217 @@
+package io.keydesk.api.iceberg;
+
+import static io.keydesk.api.iceberg.IcebergApi.NAMESPACE;
+import static io.keydesk.api.iceberg.IcebergApi.PREFIX;
+import static io.keydesk.api.iceberg.IcebergApi.existing;
+import static io.keydesk.api.iceberg.IcebergApi.fresh;
+
+import io.keydesk.access.Caller;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Spelling;
+import io.keydesk.spec.iceberg.IcebergCredentials;
+import io.keydesk.spec.iceberg.IcebergIdentifiers;
+import io.keydesk.spec.iceberg.IcebergLoadResult;
+import io.keydesk.spec.iceberg.IcebergRegister;
+import io.keydesk.spec.iceberg.IcebergRename;
+import io.keydesk.table.iceberg.IcebergCommits;
+import io.keydesk.table.iceberg.IcebergCreation;
+import io.keydesk.table.iceberg.IcebergRegistration;
+import io.keydesk.table.iceberg.IcebergTables;
+import io.keydesk.table.iceberg.Loaded;
+import io.keydesk.table.iceberg.Sort;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.requests.CommitTransactionRequest;
+import org.apache.iceberg.rest.requests.CreateTableRequest;
+import org.apache.iceberg.rest.requests.ReportMetricsRequest;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Iceberg")
+@RestController
+@RequestMapping(
+        path = {IcebergApi.BASE, IcebergApi.ALIAS},
+        produces = MediaType.APPLICATION_JSON_VALUE)
+class IcebergTableController {
+    private static final String TABLE = NAMESPACE + "/tables/{table}";
+
+    private enum Snapshots {
+        ALL,
+        REFS
+    }
+
+    private final IcebergTables tables;
+    private final IcebergCreation creation;
+    private final IcebergRegistration registration;
+    private final IcebergCommits commits;
+
+    IcebergTableController(
+            IcebergTables tables, IcebergCreation creation, IcebergRegistration registration, IcebergCommits commits) {
+        this.tables = tables;
+        this.creation = creation;
+        this.registration = registration;
+        this.commits = commits;
+    }
+
+    @GetMapping(NAMESPACE + "/tables")
+    IcebergIdentifiers listIcebergTables(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String namespace,
+            @RequestParam(required = false) @Nullable String pageToken,
+            @RequestParam(required = false) @Nullable Integer pageSize) {
+        return Results.identifiers(tables.list(
+                caller, IcebergApi.schema(catalog, namespace), Sort.TABLE, IcebergApi.page(pageToken, pageSize)));
+    }
+
+    @PostMapping(NAMESPACE + "/tables")
+    ResponseEntity<IcebergLoadResult> createIcebergTable(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String namespace,
+            @RequestBody Object body,
+            HttpServletRequest http) {
+        CreateTableRequest request = Bodies.read(body, CreateTableRequest.class);
+        Address address = fresh(catalog, namespace, request.name());
+        return answer(address, creation.createTable(caller, address, request, Results.wantsKey(http)));
+    }
+
+    @PostMapping(NAMESPACE + "/register")
+    ResponseEntity<IcebergLoadResult> registerIcebergTable(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String namespace,
+            @RequestBody IcebergRegister body,
+            HttpServletRequest http) {
+        Address address = fresh(catalog, namespace, body.name());
+        return answer(
+                address,
+                registration.register(
+                        caller,
+                        address,
+                        Sort.TABLE,
+                        body.metadataLocation(),
+                        Boolean.TRUE.equals(body.overwrite()),
+                        Results.wantsKey(http)));
+    }
+
+    /** Spring answers 304 when the tag matches If-None-Match. */
+    @GetMapping(TABLE)
+    ResponseEntity<IcebergLoadResult> loadIcebergTable(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String namespace,
+            @PathVariable String table,
+            @RequestParam(defaultValue = "all") String snapshots,
+            HttpServletRequest http) {
+        Address address = existing(Sort.TABLE, catalog, namespace, table);
+        Snapshots wanted = Spelling.parse(Snapshots.class, "snapshots", snapshots);
+        return Results.answer(
+                address,
+                tables.load(caller, address, Sort.TABLE, wanted == Snapshots.REFS, Results.wantsKey(http)),
+                wanted.name());
+    }
+
+    @RequestMapping(path = TABLE, method = RequestMethod.HEAD)
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void icebergTableExists(
+            Caller caller, @PathVariable String catalog, @PathVariable String namespace, @PathVariable String table) {
+        tables.checkExists(caller, existing(Sort.TABLE, catalog, namespace, table), Sort.TABLE);
+    }
+
+    @PostMapping(TABLE)
+    ResponseEntity<IcebergLoadResult> commitIcebergTable(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String namespace,
+            @PathVariable String table,
+            @RequestBody Object body) {
+        Address address = existing(Sort.TABLE, catalog, namespace, table);
+        return answer(
+                address, commits.commit(caller, new IcebergCommits.Wanted(address, Bodies.commit(body)), Sort.TABLE));
+    }
+
+    @PostMapping(PREFIX + "/transactions/commit")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void commitIcebergTransaction(Caller caller, @PathVariable String catalog, @RequestBody Object body) {
+        commits.commitTogether(
+                caller,
+                Bodies.read(body, CommitTransactionRequest.class).tableChanges().stream()
+                        .map(change -> {
+                            TableIdentifier table = change.identifier();
+                            return new IcebergCommits.Wanted(
+                                    existing(
+                                            Sort.TABLE,
+                                            catalog,
+                                            List.of(table.namespace().levels()),
+                                            table.name()),
+                                    change);
+                        })
+                        .toList());
+    }
+
+    @PostMapping(PREFIX + "/tables/rename")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void renameIcebergTable(Caller caller, @PathVariable String catalog, @RequestBody IcebergRename body) {
+        tables.rename(
+                caller,
+                IcebergApi.source(Sort.TABLE, catalog, body),
+                IcebergApi.destination(catalog, body),
+                Sort.TABLE);
+    }
+
+    @DeleteMapping(TABLE)
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void dropIcebergTable(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String namespace,
+            @PathVariable String table,
+            @RequestParam(defaultValue = "false") boolean purgeRequested) {
+        tables.drop(caller, existing(Sort.TABLE, catalog, namespace, table), Sort.TABLE, purgeRequested);
+    }
+
+    @GetMapping(TABLE + "/credentials")
+    IcebergCredentials loadIcebergCredentials(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String namespace,
+            @PathVariable String table,
+            @RequestParam(name = "table-id", required = false) @Nullable String tableId) {
+        Address address = existing(Sort.TABLE, catalog, namespace, table);
+        IcebergTables.Key key =
+                tables.key(caller, address, tableId == null ? null : Spelling.uuid("table-id", tableId));
+        return new IcebergCredentials(Results.credentials(address, key.tableId(), key.vended()));
+    }
+
+    /** Nothing here uses a report, so it is checked and then let go. */
+    @PostMapping(TABLE + "/metrics")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void reportIcebergMetrics(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String namespace,
+            @PathVariable String table,
+            @RequestBody Object body) {
+        tables.checkExists(caller, existing(Sort.TABLE, catalog, namespace, table), Sort.TABLE);
+        Bodies.read(body, ReportMetricsRequest.class);
+    }
+
+    private static ResponseEntity<IcebergLoadResult> answer(Address address, Loaded loaded) {
+        return Results.answer(address, loaded, Snapshots.ALL.name());
+    }
+}

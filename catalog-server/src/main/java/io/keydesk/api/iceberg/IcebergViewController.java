@@ -1,0 +1,125 @@
+package io.keydesk.api.iceberg;
+
+import static io.keydesk.api.iceberg.IcebergApi.NAMESPACE;
+import static io.keydesk.api.iceberg.IcebergApi.PREFIX;
+import static io.keydesk.api.iceberg.IcebergApi.existing;
+import static io.keydesk.api.iceberg.IcebergApi.fresh;
+
+import io.keydesk.access.Caller;
+import io.keydesk.domain.Address;
+import io.keydesk.spec.iceberg.IcebergIdentifiers;
+import io.keydesk.spec.iceberg.IcebergLoadResult;
+import io.keydesk.spec.iceberg.IcebergRegister;
+import io.keydesk.spec.iceberg.IcebergRename;
+import io.keydesk.table.iceberg.IcebergCommits;
+import io.keydesk.table.iceberg.IcebergCreation;
+import io.keydesk.table.iceberg.IcebergRegistration;
+import io.keydesk.table.iceberg.IcebergTables;
+import io.keydesk.table.iceberg.Sort;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.apache.iceberg.rest.requests.CreateViewRequest;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Iceberg")
+@RestController
+@RequestMapping(
+        path = {IcebergApi.BASE, IcebergApi.ALIAS},
+        produces = MediaType.APPLICATION_JSON_VALUE)
+class IcebergViewController {
+    private static final String VIEW = NAMESPACE + "/views/{view}";
+
+    private final IcebergTables views;
+    private final IcebergCreation creation;
+    private final IcebergRegistration registration;
+    private final IcebergCommits commits;
+
+    IcebergViewController(
+            IcebergTables views, IcebergCreation creation, IcebergRegistration registration, IcebergCommits commits) {
+        this.views = views;
+        this.creation = creation;
+        this.registration = registration;
+        this.commits = commits;
+    }
+
+    @GetMapping(NAMESPACE + "/views")
+    IcebergIdentifiers listIcebergViews(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String namespace,
+            @RequestParam(required = false) @Nullable String pageToken,
+            @RequestParam(required = false) @Nullable Integer pageSize) {
+        return Results.identifiers(views.list(
+                caller, IcebergApi.schema(catalog, namespace), Sort.VIEW, IcebergApi.page(pageToken, pageSize)));
+    }
+
+    @PostMapping(NAMESPACE + "/views")
+    IcebergLoadResult createIcebergView(
+            Caller caller, @PathVariable String catalog, @PathVariable String namespace, @RequestBody Object body) {
+        CreateViewRequest request = Bodies.read(body, CreateViewRequest.class);
+        Address address = fresh(catalog, namespace, request.name());
+        return Results.body(address, creation.createView(caller, address, request));
+    }
+
+    @PostMapping(NAMESPACE + "/register-view")
+    IcebergLoadResult registerIcebergView(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String namespace,
+            @RequestBody IcebergRegister body) {
+        Address address = fresh(catalog, namespace, body.name());
+        return Results.body(
+                address, registration.register(caller, address, Sort.VIEW, body.metadataLocation(), false, false));
+    }
+
+    @GetMapping(VIEW)
+    IcebergLoadResult loadIcebergView(
+            Caller caller, @PathVariable String catalog, @PathVariable String namespace, @PathVariable String view) {
+        Address address = existing(Sort.VIEW, catalog, namespace, view);
+        return Results.body(address, views.load(caller, address, Sort.VIEW, false, false));
+    }
+
+    @RequestMapping(path = VIEW, method = RequestMethod.HEAD)
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void icebergViewExists(
+            Caller caller, @PathVariable String catalog, @PathVariable String namespace, @PathVariable String view) {
+        views.checkExists(caller, existing(Sort.VIEW, catalog, namespace, view), Sort.VIEW);
+    }
+
+    @PostMapping(VIEW)
+    IcebergLoadResult commitIcebergView(
+            Caller caller,
+            @PathVariable String catalog,
+            @PathVariable String namespace,
+            @PathVariable String view,
+            @RequestBody Object body) {
+        Address address = existing(Sort.VIEW, catalog, namespace, view);
+        return Results.body(
+                address, commits.commit(caller, new IcebergCommits.Wanted(address, Bodies.commit(body)), Sort.VIEW));
+    }
+
+    @PostMapping(PREFIX + "/views/rename")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void renameIcebergView(Caller caller, @PathVariable String catalog, @RequestBody IcebergRename body) {
+        views.rename(
+                caller, IcebergApi.source(Sort.VIEW, catalog, body), IcebergApi.destination(catalog, body), Sort.VIEW);
+    }
+
+    @DeleteMapping(VIEW)
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void dropIcebergView(
+            Caller caller, @PathVariable String catalog, @PathVariable String namespace, @PathVariable String view) {
+        views.drop(caller, existing(Sort.VIEW, catalog, namespace, view), Sort.VIEW, false);
+    }
+}

@@ -1,0 +1,89 @@
+package io.keydesk.api.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.namespace.Entry;
+import io.keydesk.spec.iceberg.IcebergCredential;
+import io.keydesk.spec.iceberg.IcebergIdentifier;
+import io.keydesk.spec.iceberg.IcebergIdentifiers;
+import io.keydesk.spec.iceberg.IcebergLoadResult;
+import io.keydesk.storage.SessionKey;
+import io.keydesk.storage.Vended;
+import io.keydesk.table.iceberg.Loaded;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.util.UriUtils;
+
+/** Tables and keys as Iceberg's clients want them. */
+final class Results {
+    static final String DELEGATION = "X-Iceberg-Access-Delegation";
+    static final String VENDED = "vended-credentials";
+
+    private Results() {}
+
+    static boolean wantsKey(HttpServletRequest request) {
+        return Collections.list(request.getHeaders(DELEGATION)).stream().anyMatch(value -> value.contains(VENDED));
+    }
+
+    static IcebergLoadResult body(Address address, Loaded loaded) {
+        List<IcebergCredential> keys =
+                loaded.key() == null ? List.of() : credentials(address, loaded.id(), loaded.key());
+        // Older clients look for the key in config.
+        return new IcebergLoadResult(
+                loaded.file(),
+                loaded.json(),
+                keys.isEmpty() ? Map.of() : keys.get(0).config(),
+                keys.isEmpty() ? null : keys);
+    }
+
+    /** An answer with a key has no tag, so that no client and no cache can be told to keep a key that is running out. */
+    static ResponseEntity<IcebergLoadResult> answer(Address address, Loaded loaded, String variant) {
+        ResponseEntity.BodyBuilder answer = ResponseEntity.ok();
+        if (loaded.file() != null && loaded.key() == null) {
+            answer.eTag(UUID.nameUUIDFromBytes((loaded.id() + variant + loaded.file()).getBytes(UTF_8))
+                    .toString());
+        }
+        return answer.body(body(address, loaded));
+    }
+
+    /** One entry, for the folder that holds all of the table's: Iceberg's Java client cannot renew more. */
+    static List<IcebergCredential> credentials(Address address, UUID id, Vended vended) {
+        SessionKey key = vended.key();
+        if (key == null) {
+            return List.of();
+        }
+        Map<String, String> config = key.properties();
+        config.put(
+                "s3.session-token-expires-at-ms",
+                String.valueOf(vended.expiresAt().toEpochMilli()));
+        config.put(
+                "client.refresh-credentials-endpoint",
+                "v1/" + prefix(address.part(0)) + "/namespaces/" + UriUtils.encode(address.part(1), UTF_8) + "/tables/"
+                        + UriUtils.encode(address.part(2), UTF_8) + "/credentials?table-id=" + id);
+        StoragePath common = vended.folder().withAncestors().stream()
+                .filter(above -> vended.folders().stream().allMatch(above::contains))
+                .reduce((outer, inner) -> inner)
+                .orElseThrow();
+        return List.of(new IcebergCredential(common.literal(), config));
+    }
+
+    static String prefix(String catalog) {
+        return "catalogs/" + UriUtils.encode(catalog, UTF_8);
+    }
+
+    static IcebergIdentifiers identifiers(Page<Entry> page) {
+        return new IcebergIdentifiers(
+                page.map(entry -> new IcebergIdentifier(
+                                List.of(entry.address().part(1)),
+                                entry.address().part(2)))
+                        .items(),
+                page.nextToken());
+    }
+}

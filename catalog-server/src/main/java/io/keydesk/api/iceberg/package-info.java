@@ -1,0 +1,5 @@
+/** The Iceberg REST catalog. */
+@NullMarked
+package io.keydesk.api.iceberg;
+
+import org.jspecify.annotations.NullMarked;

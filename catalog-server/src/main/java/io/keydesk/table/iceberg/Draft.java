@@ -1,0 +1,66 @@
+package io.keydesk.table.iceberg;
+
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Spelling;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.domain.TableState;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Metadata that has passed every check that needs neither database nor storage, and is not in a file yet.
+ *
+ * @param folder its location
+ * @param writePaths the other folders that its properties send files to
+ */
+record Draft(
+        Metadata metadata,
+        String json,
+        TableState state,
+        @Nullable UUID uuid,
+        StoragePath folder,
+        List<StoragePath> writePaths) {
+    static final String METADATA_PATH = "write.metadata.path";
+
+    private static final List<String> WRITE_PATHS =
+            List.of(METADATA_PATH, "write.data.path", "write.object-storage.path", "write.folder-storage.path");
+
+    static Draft of(Metadata metadata) {
+        return Metadata.checked(() -> {
+            String json = metadata.json();
+            if (json.length() > MetadataFiles.MAX_BYTES / 2) {
+                throw Failure.invalid("The metadata would be larger than the limit of 32 MiB. Expire some snapshots.");
+            }
+            // What cannot be read back must never become the current version.
+            Metadata.parse(metadata instanceof Metadata.OfView ? Sort.VIEW : Sort.TABLE, "draft", json);
+            String uuid = metadata.uuid();
+            return new Draft(
+                    metadata,
+                    json,
+                    Projection.of(metadata),
+                    uuid == null ? null : Spelling.uuid("The table's UUID", uuid),
+                    StoragePath.parseLiteral(metadata.location()),
+                    WRITE_PATHS.stream()
+                            .map(metadata.properties()::get)
+                            .filter(Objects::nonNull)
+                            .map(StoragePath::parseLiteral)
+                            .toList());
+        });
+    }
+
+    Sort sort() {
+        return metadata instanceof Metadata.OfView ? Sort.VIEW : Sort.TABLE;
+    }
+
+    void checkWritesInside(List<StoragePath> folders) {
+        for (StoragePath path : writePaths) {
+            if (folders.stream().noneMatch(own -> own.contains(path))) {
+                throw Failure.invalid(
+                        "write.data.path and write.metadata.path must lie inside the table's own location, and " + path
+                                + " does not.");
+            }
+        }
+    }
+}

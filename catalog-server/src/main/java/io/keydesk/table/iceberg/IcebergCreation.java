@@ -1,0 +1,189 @@
+package io.keydesk.table.iceberg;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.access.Authorized;
+import io.keydesk.access.Caller;
+import io.keydesk.access.Governance;
+import io.keydesk.access.Operation;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.DataFormat;
+import io.keydesk.domain.Details;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.domain.TableState;
+import io.keydesk.domain.TableType;
+import io.keydesk.namespace.Entry;
+import io.keydesk.namespace.Lifecycle;
+import io.keydesk.storage.Locations;
+import io.keydesk.storage.Vended;
+import io.keydesk.storage.Vendor;
+import io.keydesk.store.Securables;
+import io.keydesk.store.TableStates;
+import io.keydesk.table.Staging;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.rest.requests.CreateTableRequest;
+import org.apache.iceberg.rest.requests.CreateViewRequest;
+import org.apache.iceberg.view.ViewMetadata;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Makes Iceberg tables and views: check everything, reserve the folder, write the first file, and only then give it a name. */
+@Service
+public class IcebergCreation {
+    private final Names names;
+    private final Governance governance;
+    private final Lifecycle lifecycle;
+    private final Staging staging;
+    private final Locations locations;
+    private final Securables securables;
+    private final TableStates states;
+    private final MetadataFiles files;
+    private final Vendor vendor;
+
+    IcebergCreation(
+            Names names,
+            Governance governance,
+            Lifecycle lifecycle,
+            Staging staging,
+            Locations locations,
+            Securables securables,
+            TableStates states,
+            MetadataFiles files,
+            Vendor vendor) {
+        this.names = names;
+        this.governance = governance;
+        this.lifecycle = lifecycle;
+        this.staging = staging;
+        this.locations = locations;
+        this.securables = securables;
+        this.states = states;
+        this.files = files;
+        this.vendor = vendor;
+    }
+
+    public Loaded createTable(Caller caller, Address address, CreateTableRequest request, boolean withKey) {
+        Function<String, Metadata> at = managed -> new Metadata.OfTable(TableMetadata.newTableMetadata(
+                request.schema(),
+                requireNonNullElse(request.spec(), PartitionSpec.unpartitioned()),
+                requireNonNullElse(request.writeOrder(), SortOrder.unsorted()),
+                requireNonNullElse(request.location(), managed),
+                request.properties()));
+        return create(caller, address, Sort.TABLE, at, (staged, draft) -> {
+            Vended key = withKey && !staged.folder().isLocal()
+                    ? vendor.forId(caller, staged.id(), Vendor.Use.READ_WRITE, Kind.STAGING_TABLE)
+                    : null;
+            return request.stageCreate()
+                    ? new Loaded(staged.id(), null, draft.json(), key)
+                    : finish(caller, address, staged, draft, key);
+        });
+    }
+
+    public Loaded createView(Caller caller, Address address, CreateViewRequest request) {
+        Function<String, Metadata> at = managed -> new Metadata.OfView(ViewMetadata.builder()
+                .setProperties(request.properties())
+                .setLocation(requireNonNullElse(request.location(), managed))
+                .setCurrentVersion(request.viewVersion(), request.schema())
+                .build());
+        return create(caller, address, Sort.VIEW, at, (staged, draft) -> finish(caller, address, staged, draft, null));
+    }
+
+    /** The commit that ends a staged create. */
+    Loaded commitCreate(Caller caller, Address address, List<MetadataUpdate> updates) {
+        try {
+            return create(
+                    caller,
+                    address,
+                    Sort.TABLE,
+                    managed -> Metadata.OfTable.fromNothing(updates, managed),
+                    (staged, draft) -> finish(caller, address, staged, draft, null));
+        } catch (Failure e) {
+            throw e.code().isNameClash() && e.getMessage().startsWith(Sort.TABLE.title())
+                    ? new Failure(
+                            ErrorCode.UPDATE_REQUIREMENT_CONFLICT,
+                            "Requirement failed: table already exists: " + Names.of(address))
+                    : e;
+        }
+    }
+
+    /** @param at the metadata, given the folder that the server would choose */
+    private Loaded create(
+            Caller caller,
+            Address address,
+            Sort sort,
+            Function<String, Metadata> at,
+            BiFunction<Securable, Draft, Loaded> next) {
+        Authorized schema = names.schema(caller, Operation.CREATE_TABLE, address.parent());
+        names.checkFree(schema, address, sort);
+        UUID id = UUID.randomUUID();
+        StoragePath managedFolder = locations.managedFolder(schema, "tables", id);
+        Draft draft = Draft.of(Metadata.checked(() -> at.apply(managedFolder.literal())));
+        draft.checkWritesInside(List.of(draft.folder()));
+        checkUuidIsFree(draft.uuid());
+
+        Optional<Securable> reserved = staging.at(caller, draft.folder(), DataFormat.ICEBERG)
+                .filter(own -> schema.target().id().equals(own.parentId()) && Sort.of(own) == sort);
+        if (reserved.isPresent()) {
+            return next.apply(reserved.get(), draft);
+        }
+        boolean managed = draft.folder().equals(managedFolder);
+        TableType type = sort == Sort.VIEW ? TableType.VIEW : managed ? TableType.MANAGED : TableType.EXTERNAL;
+        Staging.Plan plan = new Staging.Plan(id, new Details.Table(type, DataFormat.ICEBERG, draft.folder()), managed);
+        Entry staged;
+        try {
+            staged = staging.stage(caller, address, plan);
+        } catch (Failure e) {
+            // Whoever took the name in the meantime may have taken the folder too, and the name is the better reason.
+            names.checkFree(schema, address, sort);
+            throw e;
+        }
+        return staging.then(caller, staged, folder -> next.apply(folder, draft));
+    }
+
+    private Loaded finish(Caller caller, Address address, Securable staged, Draft draft, @Nullable Vended key) {
+        MetadataFiles.Stored stored = files.write(staged, draft, null);
+        try {
+            return governance.change(() -> names.schema(caller, Operation.CREATE_TABLE, address.parent()), change -> {
+                names.checkFree(change.authorized(), address, draft.sort());
+                checkUuidIsFree(draft.uuid());
+                Securable still = staging.at(caller, staged.folder(), DataFormat.ICEBERG)
+                        .filter(own -> own.id().equals(staged.id())
+                                && change.authorized().target().id().equals(own.parentId()))
+                        .orElseThrow(() ->
+                                new Failure(ErrorCode.ABORTED, "The location's reservation has been used or dropped."));
+                lifecycle.finish(
+                        change,
+                        still,
+                        address.name(),
+                        still.details(Details.Table.class).withFormatId(draft.uuid()));
+                states.insert(
+                        staged.id(), draft.state().withIceberg(new TableState.Iceberg(stored.file(), draft.folder())));
+                return new Loaded(staged.id(), stored.file(), stored.json(), key);
+            });
+        } catch (Failure e) {
+            if (e.code().status() < 500) {
+                files.discard(staged, stored.file());
+            }
+            throw e;
+        }
+    }
+
+    /** It names no table, since the caller may not see it. */
+    void checkUuidIsFree(@Nullable UUID uuid) {
+        if (uuid != null && securables.hasFormatId(uuid)) {
+            throw Failure.invalid("A table or view with the UUID " + uuid
+                    + " is already in the catalog. A second one would fork it.");
+        }
+    }
+}

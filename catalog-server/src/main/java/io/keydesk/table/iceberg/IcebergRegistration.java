@@ -1,0 +1,133 @@
+package io.keydesk.table.iceberg;
+
+import io.keydesk.access.Authorized;
+import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Governance;
+import io.keydesk.access.Operation;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.DataFormat;
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.domain.TableState;
+import io.keydesk.domain.TableType;
+import io.keydesk.namespace.Entry;
+import io.keydesk.namespace.Lifecycle;
+import io.keydesk.storage.Locations;
+import io.keydesk.store.Retained;
+import io.keydesk.store.TableStates;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Service;
+
+/** Registers an existing metadata file. No file is read before its folder has passed the check of a new table's. */
+@Service
+public class IcebergRegistration {
+    private final Names names;
+    private final Gate gate;
+    private final Governance governance;
+    private final Lifecycle lifecycle;
+    private final Locations locations;
+    private final Retained retained;
+    private final TableStates states;
+    private final MetadataFiles files;
+    private final IcebergCreation creation;
+    private final IcebergCommits commits;
+    private final IcebergTables tables;
+
+    IcebergRegistration(
+            Names names,
+            Gate gate,
+            Governance governance,
+            Lifecycle lifecycle,
+            Locations locations,
+            Retained retained,
+            TableStates states,
+            MetadataFiles files,
+            IcebergCreation creation,
+            IcebergCommits commits,
+            IcebergTables tables) {
+        this.names = names;
+        this.gate = gate;
+        this.governance = governance;
+        this.lifecycle = lifecycle;
+        this.locations = locations;
+        this.retained = retained;
+        this.states = states;
+        this.files = files;
+        this.creation = creation;
+        this.commits = commits;
+        this.tables = tables;
+    }
+
+    public Loaded register(Caller caller, Address address, Sort sort, String file, boolean overwrite, boolean withKey) {
+        StoragePath path = StoragePath.parseLiteral(file);
+        Authorized schema = names.schema(caller, Operation.CREATE_TABLE, address.parent());
+        if (overwrite && names.taken(schema, address.name()).equals(Optional.of(sort))) {
+            commits.repoint(caller, address, sort, file);
+        } else {
+            names.checkFree(schema, address, sort);
+            add(caller, address, sort, file, path);
+        }
+        return tables.load(caller, address, sort, false, withKey);
+    }
+
+    private void add(Caller caller, Address address, Sort sort, String file, StoragePath path) {
+        StoragePath near = path.parent();
+        Optional<Retained.Table> holder = retained.at(path).filter(old -> mayReclaim(caller, old));
+        if (holder.isEmpty()) {
+            locations.checkPlace(caller, near);
+        }
+        Draft draft = Draft.of(files.read(holder.map(Retained.Table::folders).orElse(List.of(near)), file, sort)
+                .metadata());
+
+        Supplier<Optional<Retained.Table>> former = () ->
+                retained.at(path).or(() -> retained.withFormatId(draft.uuid())).filter(old -> mayReclaim(caller, old));
+        governance.change(() -> names.schema(caller, Operation.CREATE_TABLE, address.parent()), change -> {
+            names.checkFree(change.authorized(), address, sort);
+            creation.checkUuidIsFree(draft.uuid());
+            Optional<Retained.Table> old = former.get();
+            List<StoragePath> inherited = old.map(Retained.Table::folders).orElse(List.of());
+            boolean managed = inherited.stream().anyMatch(own -> own.contains(draft.folder()));
+            List<StoragePath> folders = managed
+                    ? inherited
+                    : Stream.concat(Stream.of(draft.folder()), inherited.stream())
+                            .toList();
+            if (folders.stream().noneMatch(own -> own.contains(path))) {
+                throw Failure.invalid("The metadata file must lie inside the location that it names.");
+            }
+            draft.checkWritesInside(folders);
+            UUID id = UUID.randomUUID();
+            TableType type = sort == Sort.VIEW ? TableType.VIEW : managed ? TableType.MANAGED : TableType.EXTERNAL;
+            Entry created = lifecycle.create(
+                    change,
+                    id,
+                    Kind.TABLE,
+                    address.name(),
+                    new Details.Table(
+                            type,
+                            DataFormat.ICEBERG,
+                            folders.get(0),
+                            folders.subList(1, folders.size()),
+                            draft.uuid()));
+            if (!managed) {
+                locations.require(caller, Operation.PLACE_TABLE, draft.folder());
+                locations.checkOneKeyOpens(folders);
+                locations.claimExternal(caller, id, draft.folder());
+            }
+            old.ifPresent(table -> retained.handOver(table, id));
+            states.insert(id, draft.state().withIceberg(new TableState.Iceberg(file, draft.folder())));
+            return created;
+        });
+    }
+
+    private boolean mayReclaim(Caller caller, Retained.Table old) {
+        return caller.id().equals(old.formerOwner())
+                || gate.require(caller, Operation.LOOK_UP, Address.METASTORE).permits(Operation.RECLAIM);
+    }
+}

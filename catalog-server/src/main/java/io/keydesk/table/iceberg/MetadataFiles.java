@@ -1,0 +1,201 @@
+package io.keydesk.table.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.storage.Folder;
+import io.keydesk.storage.Folders;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileSystemException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Reads and writes metadata files, only ever inside the folders that it is given. A file never changes, so it is cached. */
+@Component
+class MetadataFiles {
+    static final int MAX_BYTES = 64 << 20;
+
+    private static final Logger LOG = LoggerFactory.getLogger(MetadataFiles.class);
+    private static final Pattern NUMBERED = Pattern.compile("(?s).*/v?(\\d{1,9})[-.][^/]*");
+    /** Parsed metadata takes a few times the memory of its text. */
+    private static final int MEMORY_PER_CHARACTER = 5;
+
+    record Stored(String file, Metadata metadata, String json) {}
+
+    /** With the table's id, since a folder may be emptied and used for another table. */
+    private record Key(UUID tableId, String file) {}
+
+    private record Place(Folder folder, String path) {}
+
+    private final Cache<Key, Stored> cache = Caffeine.newBuilder()
+            .maximumWeight(Runtime.getRuntime().maxMemory() / 8)
+            .<Key, Stored>weigher(
+                    (key, stored) -> 1000 + MEMORY_PER_CHARACTER * stored.json().length())
+            .build();
+    private final Folders folders;
+
+    MetadataFiles(Folders folders) {
+        this.folders = folders;
+    }
+
+    Stored current(Securable table, String file) {
+        Key key = new Key(table.id(), file);
+        Stored cached = cache.getIfPresent(key);
+        if (cached == null) {
+            cached = read(table.folders(), file, Sort.of(table));
+            cache.put(key, cached);
+        } else if (table.folder().isLocal()) {
+            // A look at the local disk costs next to nothing, and people do delete local folders.
+            Place place = place(table.folders(), file, false);
+            attempt(file, () -> place.folder().stat(place.path()));
+        }
+        return cached;
+    }
+
+    Stored read(List<StoragePath> within, String file, Sort sort) {
+        Place place = place(within, file, false);
+        byte[] bytes = attempt(file, () -> {
+            long size = place.folder().stat(place.path()).size();
+            byte[] raw =
+                    size == 0 ? new byte[0] : place.folder().read(place.path(), 0, (int) Math.min(size, MAX_BYTES + 1));
+            try {
+                return isCompressed(file)
+                        ? new GZIPInputStream(new ByteArrayInputStream(raw)).readNBytes(MAX_BYTES + 1)
+                        : raw;
+            } catch (IOException e) {
+                throw new FileSystemException(place.path(), null, "it is not a gzip file");
+            }
+        });
+        if (bytes.length > MAX_BYTES) {
+            throw new Failure(
+                    ErrorCode.FAILED_PRECONDITION,
+                    "The metadata file " + Failure.quote(file) + " is larger than the limit of 64 MiB.");
+        }
+        try {
+            Metadata metadata = Metadata.parse(sort, file, new String(bytes, UTF_8));
+            return new Stored(file, metadata, metadata.json());
+        } catch (RuntimeException e) {
+            // The parser's message quotes the file, which the caller may have no right to read.
+            throw new Failure(
+                    ErrorCode.FAILED_PRECONDITION,
+                    "The file " + Failure.quote(file) + " is not an Iceberg "
+                            + sort.name().toLowerCase(Locale.ROOT) + "'s metadata.");
+        }
+    }
+
+    /** Writes a file of a new name, spelled as the client spelled the location. Nothing is served from it until a pointer names it. */
+    Stored write(Securable table, Draft draft, @Nullable String previousFile) {
+        Map<String, String> properties = draft.metadata().properties();
+        Matcher previous = NUMBERED.matcher(requireNonNullElse(previousFile, ""));
+        String file = String.format(
+                Locale.ROOT,
+                "%s/%05d-%s%s.metadata.json",
+                properties
+                        .getOrDefault(
+                                Draft.METADATA_PATH, draft.metadata().location().replaceFirst("/+$", "") + "/metadata")
+                        .replaceFirst("/+$", ""),
+                previous.matches() ? Long.parseLong(previous.group(1)) + 1 : 0,
+                UUID.randomUUID(),
+                "gzip".equalsIgnoreCase(properties.get("write.metadata.compression-codec")) ? ".gz" : "");
+        Place place = place(table.folders(), file, true);
+        attempt(file, () -> {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            try (OutputStream out = isCompressed(file) ? new GZIPOutputStream(bytes) : bytes) {
+                out.write(draft.json().getBytes(UTF_8));
+            }
+            place.folder().create(place.path(), bytes.toByteArray());
+            return file;
+        });
+        Stored stored = new Stored(file, Metadata.parse(draft.sort(), file, draft.json()), draft.json());
+        cache.put(new Key(table.id(), file), stored);
+        return stored;
+    }
+
+    /** After a commit: forgets the old version, and deletes the files that left the log if the table asks for that. */
+    void superseded(Securable table, Stored old, Stored next) {
+        cache.invalidate(new Key(table.id(), old.file()));
+        if (old.metadata() instanceof Metadata.OfTable before
+                && next.metadata() instanceof Metadata.OfTable after
+                && Boolean.parseBoolean(after.properties().get("write.metadata.delete-after-commit.enabled"))) {
+            Set<String> kept = Stream.concat(
+                            Stream.of(old.file(), next.file()),
+                            after.table().previousFiles().stream().map(TableMetadata.MetadataLogEntry::file))
+                    .map(MetadataFiles::name)
+                    .collect(Collectors.toSet());
+            before.table().previousFiles().stream()
+                    .map(TableMetadata.MetadataLogEntry::file)
+                    .filter(file -> file.endsWith(".metadata.json") && !kept.contains(name(file)))
+                    .forEach(file -> discard(table, file));
+        }
+    }
+
+    private static String name(String file) {
+        return file.substring(file.lastIndexOf('/') + 1);
+    }
+
+    /** Only for a file that no pointer names or can still come to name. One that stays does no harm. */
+    void discard(Securable table, String file) {
+        cache.invalidate(new Key(table.id(), file));
+        try {
+            Place place = place(table.folders(), file, true);
+            place.folder().delete(place.path());
+        } catch (IOException | Failure e) {
+            LOG.info(
+                    "A metadata file of table {} was not deleted: {}",
+                    table.id(),
+                    Failure.quote(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private Place place(List<StoragePath> within, String file, boolean write) {
+        StoragePath path = StoragePath.parseLiteral(file);
+        StoragePath root = within.stream()
+                .filter(own -> own.contains(path) && !own.equals(path))
+                .findFirst()
+                .orElseThrow(() -> Failure.invalid(
+                        "The metadata file " + Failure.quote(file) + " lies outside the table's own location."));
+        return new Place(folders.open(root, write), root.pathTo(path));
+    }
+
+    private static boolean isCompressed(String file) {
+        return file.endsWith(".gz.metadata.json") || file.endsWith(".metadata.json.gz");
+    }
+
+    private interface Io<R> {
+        R run() throws IOException;
+    }
+
+    private static <R> R attempt(String file, Io<R> work) {
+        try {
+            return work.run();
+        } catch (FileNotFoundException e) {
+            throw new Failure(ErrorCode.NOT_FOUND, "Failed to open input stream for file: " + Failure.printable(file));
+        } catch (IOException e) {
+            throw Folder.failure("The metadata file " + Failure.quote(file) + " could not be read or written", e);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+"""Drives PyIceberg: pyiceberg_client.py URI TOKEN CATALOG STEP TABLE."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pyarrow as pa
+from pyiceberg.catalog import load_catalog
+from pyiceberg.exceptions import CommitFailedException, NoSuchTableError
+
+uri, token, warehouse, step, name = sys.argv[1:]
+catalog = load_catalog("keydesk", type="rest", uri=uri, token=token, warehouse=warehouse)
+
+
+def rows(*ids):
+    return pa.table({"id": pa.array(ids, pa.int64())})
+
+
+def append_until_it_wins(value):
+    while True:
+        try:
+            return catalog.load_table(name).append(rows(value))
+        except CommitFailedException:
+            continue
+
+
+if step == "create":
+    catalog.create_table(name, rows().schema).append(rows(1, 2))
+elif step == "race":
+    with catalog.create_table_transaction(name, rows().schema) as staged:
+        staged.append(rows(0))
+    with ThreadPoolExecutor(8) as writers:
+        list(writers.map(append_until_it_wins, range(1, 17)))
+
+try:
+    print("result:", sorted(catalog.load_table(name).scan().to_arrow()["id"].to_pylist()))
+except NoSuchTableError:
+    print("result: no such table")
