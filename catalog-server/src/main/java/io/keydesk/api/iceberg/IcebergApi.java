@@ -48,6 +48,11 @@ class IcebergApi implements ErrorShape {
                     case TABLE_NOT_FOUND -> "NoSuchTableException";
                     case VIEW_NOT_FOUND -> "NoSuchViewException";
                     case NOT_EMPTY -> "NamespaceNotEmptyException";
+                    // Iceberg's Java client then throws what its own catalogs would.
+                    case INVALID_ARGUMENT ->
+                        failure.getCause() instanceof IllegalArgumentException
+                                ? "IllegalArgumentException"
+                                : "BadRequestException";
                     case COMMIT_STATE_UNKNOWN -> "CommitStateUnknownException";
                     // The rest have one type for each status.
                     default ->

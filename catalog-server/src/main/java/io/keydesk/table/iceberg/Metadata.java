@@ -51,8 +51,11 @@ sealed interface Metadata {
         } catch (CommitFailedException | RetryableValidationException e) {
             throw new Failure(ErrorCode.UPDATE_REQUIREMENT_CONFLICT, Failure.printable(String.valueOf(e.getMessage())));
         } catch (RuntimeException e) {
-            throw Failure.invalid("Iceberg does not accept this: "
-                    + Failure.quote(requireNonNullElse(e.getMessage(), "a part is missing")));
+            throw new Failure(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "Iceberg does not accept this: "
+                            + Failure.quote(requireNonNullElse(e.getMessage(), "a part is missing")),
+                    e);
         }
     }
 

@@ -147,7 +147,7 @@ class IcebergCommitTest extends ServerTest {
                         set("k", "x".repeat((1 << 20) + 1)),
                         "Cannot apply",
                         json("action", "set-current-view-version", "view-version-id", 1))
-                .forEach((cause, update) -> taxi.commit("t", update).refused(400, "BadRequestException", cause));
+                .forEach((cause, update) -> taxi.commit("t", update).refused(400, cause));
         for (Object body : List.of("[]", "7", "{}", "{\"requirements\":[null],\"updates\":[{}]}")) {
             taxi.send("POST", "/tables/t", body).expect(400);
             taxi.send("POST", "/tables", body).expect(400);
