@@ -35,6 +35,7 @@
     <java.version>17</java.version>
     <archunit.version>1.5.1</archunit.version>
     <aws-sdk.version>2.59.7</aws-sdk.version>
+    <commons-csv.version>1.14.1</commons-csv.version>
     <delta.version>4.4.1</delta.version>
     <error-prone.version>2.42.0</error-prone.version>
     <!-- Tests bind 127.0.0.1 by number on purpose, and a comment may describe just one parameter. -->

@@ -42,6 +42,161 @@ paths:
       security: []
       tags:
       - Tokens
+  /api/1.0/unity-control/scim2/Groups:
+    get:
+      operationId: listGroups
+      parameters:
+      - in: query
+        name: filter
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: excludedAttributes
+        required: false
+        schema:
+          type: string
+          default: ""
+      - in: query
+        name: startIndex
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 1
+      - in: query
+        name: count
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 50
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/GroupResourceList"
+            application/scim+json:
+              schema:
+                $ref: "#/components/schemas/GroupResourceList"
+          description: OK
+      tags:
+      - Groups
+    post:
+      operationId: createGroup
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/GroupResource"
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/GroupResource"
+            application/scim+json:
+              schema:
+                $ref: "#/components/schemas/GroupResource"
+          description: Created
+      tags:
+      - Groups
+  /api/1.0/unity-control/scim2/Groups/{id}:
+    delete:
+      operationId: deleteGroup
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+      tags:
+      - Groups
+    get:
+      operationId: getGroup
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: excludedAttributes
+        required: false
+        schema:
+          type: string
+          default: ""
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/GroupResource"
+            application/scim+json:
+              schema:
+                $ref: "#/components/schemas/GroupResource"
+          description: OK
+      tags:
+      - Groups
+    patch:
+      operationId: patchGroup
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/PatchRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/GroupResource"
+            application/scim+json:
+              schema:
+                $ref: "#/components/schemas/GroupResource"
+          description: OK
+      tags:
+      - Groups
+    put:
+      operationId: updateGroup
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/GroupResource"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/GroupResource"
+            application/scim+json:
+              schema:
+                $ref: "#/components/schemas/GroupResource"
+          description: OK
+      tags:
+      - Groups
   /api/1.0/unity-control/scim2/Me:
     get:
       operationId: getSelf
@@ -848,6 +1003,35 @@ paths:
           description: OK
       tags:
       - Delta
+  /api/2.1/unity-catalog/effective-permissions/{securable_type}/{full_name}:
+    get:
+      operationId: getEffectivePermissions
+      parameters:
+      - in: path
+        name: securable_type
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: principal
+        required: false
+        schema:
+          type: string
+          default: ""
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/EffectivePermissionsList"
+          description: OK
+      tags:
+      - Grants
   /api/2.1/unity-catalog/external-locations:
     get:
       operationId: listExternalLocations
@@ -1767,6 +1951,19 @@ paths:
           description: OK
       tags:
       - Iceberg
+  /api/2.1/unity-catalog/iceberg-rest/v1/oauth/tokens:
+    post:
+      operationId: getTokenByForm_1
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TokenResponse"
+          description: OK
+      security: []
+      tags:
+      - Tokens
   /api/2.1/unity-catalog/iceberg/v1/catalogs/{catalog}/namespaces:
     get:
       operationId: listNamespaces_1
@@ -2476,6 +2673,19 @@ paths:
           description: OK
       tags:
       - Iceberg
+  /api/2.1/unity-catalog/iceberg/v1/oauth/tokens:
+    post:
+      operationId: getTokenByForm_2
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TokenResponse"
+          description: OK
+      security: []
+      tags:
+      - Tokens
   /api/2.1/unity-catalog/metastore_summary:
     get:
       operationId: getMetastoreSummary
@@ -3281,6 +3491,173 @@ paths:
           description: OK
       tags:
       - Volumes
+  /api/keydesk/v1/access/{securable_type}/{full_name}:
+    get:
+      operationId: listAccess
+      parameters:
+      - in: path
+        name: securable_type
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: action
+        required: false
+        schema:
+          type: string
+          default: READ
+      - in: query
+        name: as_of
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListAccessResponse"
+            text/csv:
+              schema:
+                $ref: "#/components/schemas/ListAccessResponse"
+          description: OK
+      tags:
+      - Audit
+  /api/keydesk/v1/access/{securable_type}/{full_name}/explain:
+    get:
+      operationId: explainAccess
+      parameters:
+      - in: path
+        name: securable_type
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: principal
+        required: false
+        schema:
+          type: string
+          default: ""
+      - in: query
+        name: action
+        required: false
+        schema:
+          type: string
+          default: READ
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ExplainResponse"
+            text/csv:
+              schema:
+                $ref: "#/components/schemas/ExplainResponse"
+          description: OK
+      tags:
+      - Audit
+  /api/keydesk/v1/audit:
+    get:
+      operationId: listAuditEvents
+      parameters:
+      - in: query
+        name: principal
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: securable
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: action
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: outcome
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: access_key_id
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: probe
+        required: false
+        schema:
+          type:
+          - boolean
+          - "null"
+      - in: query
+        name: from
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: to
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListAuditResponse"
+            text/csv:
+              schema:
+                $ref: "#/components/schemas/ListAuditResponse"
+          description: OK
+      tags:
+      - Audit
   /api/keydesk/v1/grants:
     get:
       operationId: listGrants
@@ -3334,9 +3711,48 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ListGrantsResponse"
+            text/csv:
+              schema:
+                $ref: "#/components/schemas/ListGrantsResponse"
           description: OK
       tags:
-      - Grants
+      - Audit
+  /api/keydesk/v1/principals/{name}/access:
+    get:
+      operationId: listReach
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: action
+        required: false
+        schema:
+          type: string
+          default: READ
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListReachResponse"
+            text/csv:
+              schema:
+                $ref: "#/components/schemas/ListReachResponse"
+          description: OK
+      tags:
+      - Audit
   /api/keydesk/v1/principals/{name}/identity:
     delete:
       operationId: resetIdentity
@@ -3355,6 +3771,126 @@ paths:
           description: OK
       tags:
       - Users
+  /api/keydesk/v1/service-principals:
+    get:
+      operationId: listServicePrincipals
+      parameters:
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListServicePrincipalsResponse"
+          description: OK
+      tags:
+      - Service principals
+    post:
+      operationId: createServicePrincipal
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CreateServicePrincipal"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ServicePrincipalInfo"
+          description: OK
+      tags:
+      - Service principals
+  /api/keydesk/v1/service-principals/{name}:
+    delete:
+      operationId: deleteServicePrincipal
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            '*/*':
+              schema:
+                type: string
+          description: OK
+      tags:
+      - Service principals
+    get:
+      operationId: getServicePrincipal
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ServicePrincipalInfo"
+          description: OK
+      tags:
+      - Service principals
+    patch:
+      operationId: updateServicePrincipal
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/UpdateServicePrincipal"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ServicePrincipalInfo"
+          description: OK
+      tags:
+      - Service principals
+  /api/keydesk/v1/service-principals/{name}/rotate:
+    post:
+      operationId: rotateSecret
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/RotateSecret"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ServicePrincipalInfo"
+          description: OK
+      tags:
+      - Service principals
   /api/keydesk/v1/tables/{name}/refresh:
     post:
       operationId: refreshTable
@@ -3375,6 +3911,32 @@ paths:
       - Tables
 components:
   schemas:
+    AccessVia:
+      type: object
+      properties:
+        expires_at:
+          type: string
+        groups:
+          type: array
+          items:
+            type: string
+        last_seen:
+          type: boolean
+        principal:
+          type: string
+        privilege:
+          type: string
+        securable:
+          type: string
+        securable_type:
+          type: string
+      required:
+      - groups
+      - last_seen
+      - principal
+      - privilege
+      - securable
+      - securable_type
     Attribute:
       type: object
       properties:
@@ -3384,6 +3946,37 @@ components:
           type: string
         value:
           type: string
+    AuditRecord:
+      type: object
+      properties:
+        access_key_id:
+          type: string
+        action:
+          type: string
+        details:
+          type: object
+          additionalProperties: {}
+        outcome:
+          type: string
+        principal:
+          type: string
+        probe:
+          type: boolean
+        request_id:
+          type: string
+        securable:
+          type: string
+        securable_type:
+          type: string
+        time:
+          type: string
+      required:
+      - action
+      - details
+      - outcome
+      - principal
+      - probe
+      - time
     AwsCredentials:
       type: object
       properties:
@@ -3654,6 +4247,17 @@ components:
           type: string
       required:
       - catalog_name
+      - name
+    CreateServicePrincipal:
+      type: object
+      properties:
+        issuer:
+          type: string
+        name:
+          type: string
+        subject:
+          type: string
+      required:
       - name
     CreateStagingTable:
       type: object
@@ -4244,6 +4848,73 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Dependency"
+    EffectivePermissionsList:
+      type: object
+      properties:
+        privilege_assignments:
+          type: array
+          items:
+            $ref: "#/components/schemas/EffectivePrivilegeAssignment"
+      required:
+      - privilege_assignments
+    EffectivePrivilege:
+      type: object
+      properties:
+        inherited_from_name:
+          type: string
+        inherited_from_type:
+          type: string
+        privilege:
+          type: string
+      required:
+      - privilege
+    EffectivePrivilegeAssignment:
+      type: object
+      properties:
+        principal:
+          type: string
+        privileges:
+          type: array
+          items:
+            $ref: "#/components/schemas/EffectivePrivilege"
+      required:
+      - principal
+      - privileges
+    ExplainResponse:
+      type: object
+      properties:
+        active:
+          type: boolean
+        allowed:
+          type: boolean
+        keys_valid_until:
+          type: string
+        steps:
+          type: array
+          items:
+            $ref: "#/components/schemas/ExplainStep"
+      required:
+      - active
+      - allowed
+      - steps
+    ExplainStep:
+      type: object
+      properties:
+        held:
+          type: boolean
+        needs:
+          type: string
+        "on":
+          type: string
+        via:
+          type: array
+          items:
+            $ref: "#/components/schemas/AccessVia"
+      required:
+      - held
+      - needs
+      - "on"
+      - via
     ExternalLocationInfo:
       type: object
       properties:
@@ -4491,6 +5162,64 @@ components:
       - privilege
       - securable
       - securable_type
+    GroupMember:
+      type: object
+      properties:
+        display:
+          type: string
+        type:
+          type: string
+        value:
+          type: string
+      required:
+      - value
+    GroupResource:
+      type: object
+      properties:
+        displayName:
+          type: string
+        externalId:
+          type: string
+        id:
+          type: string
+        members:
+          type: array
+          items:
+            $ref: "#/components/schemas/GroupMember"
+        meta:
+          $ref: "#/components/schemas/Meta"
+        schemas:
+          type: array
+          items:
+            type: string
+      required:
+      - displayName
+    GroupResourceList:
+      type: object
+      properties:
+        Resources:
+          type: array
+          items:
+            $ref: "#/components/schemas/GroupResource"
+        itemsPerPage:
+          type: integer
+          format: int32
+        schemas:
+          type: array
+          items:
+            type: string
+        startIndex:
+          type: integer
+          format: int32
+        totalResults:
+          type: integer
+          format: int64
+      required:
+      - Resources
+      - itemsPerPage
+      - schemas
+      - startIndex
+      - totalResults
     IcebergConfig:
       type: object
       properties:
@@ -4649,6 +5378,28 @@ components:
       required:
       - destination
       - source
+    ListAccessResponse:
+      type: object
+      properties:
+        next_page_token:
+          type: string
+        principals:
+          type: array
+          items:
+            $ref: "#/components/schemas/PrincipalAccess"
+      required:
+      - principals
+    ListAuditResponse:
+      type: object
+      properties:
+        events:
+          type: array
+          items:
+            $ref: "#/components/schemas/AuditRecord"
+        next_page_token:
+          type: string
+      required:
+      - events
     ListCatalogsResponse:
       type: object
       properties:
@@ -4715,6 +5466,17 @@ components:
           type: string
       required:
       - model_versions
+    ListReachResponse:
+      type: object
+      properties:
+        next_page_token:
+          type: string
+        securables:
+          type: array
+          items:
+            $ref: "#/components/schemas/SecurableAccess"
+      required:
+      - securables
     ListRegisteredModelsResponse:
       type: object
       properties:
@@ -4737,6 +5499,17 @@ components:
             $ref: "#/components/schemas/SchemaInfo"
       required:
       - schemas
+    ListServicePrincipalsResponse:
+      type: object
+      properties:
+        next_page_token:
+          type: string
+        service_principals:
+          type: array
+          items:
+            $ref: "#/components/schemas/ServicePrincipalInfo"
+      required:
+      - service_principals
     ListTableSummariesResponse:
       type: object
       properties:
@@ -4887,6 +5660,21 @@ components:
           type: string
         givenName:
           type: string
+    PrincipalAccess:
+      type: object
+      properties:
+        principal:
+          type: string
+        principal_type:
+          type: string
+        via:
+          type: array
+          items:
+            $ref: "#/components/schemas/AccessVia"
+      required:
+      - principal
+      - principal_type
+      - via
     PrivilegeAssignment:
       type: object
       properties:
@@ -4939,6 +5727,12 @@ components:
       - storage_location
       - updated_at
       - updated_by
+    RotateSecret:
+      type: object
+      properties:
+        grace_seconds:
+          type: integer
+          format: int32
     SchemaInfo:
       type: object
       properties:
@@ -4982,6 +5776,43 @@ components:
       - schema_id
       - updated_at
       - updated_by
+    SecurableAccess:
+      type: object
+      properties:
+        securable:
+          type: string
+        securable_type:
+          type: string
+        via:
+          type: array
+          items:
+            $ref: "#/components/schemas/AccessVia"
+      required:
+      - securable
+      - securable_type
+      - via
+    ServicePrincipalInfo:
+      type: object
+      properties:
+        active:
+          type: boolean
+        client_id:
+          type: string
+        client_secret:
+          type: string
+        created_at:
+          type: string
+        issuer:
+          type: string
+        name:
+          type: string
+        subject:
+          type: string
+      required:
+      - active
+      - client_id
+      - created_at
+      - name
     StagingTableInfo:
       type: object
       properties:
@@ -5100,6 +5931,10 @@ components:
       properties:
         actor_token:
           type: string
+        client_id:
+          type: string
+        client_secret:
+          type: string
         grant_type:
           type: string
         requested_token_type:
@@ -5185,6 +6020,13 @@ components:
             $ref: "#/components/schemas/PermissionsChange"
       required:
       - changes
+    UpdateServicePrincipal:
+      type: object
+      properties:
+        active:
+          type: boolean
+      required:
+      - active
     UpdateTable:
       type: object
       properties:
@@ -5211,6 +6053,10 @@ components:
             $ref: "#/components/schemas/Attribute"
         externalId:
           type: string
+        groups:
+          type: array
+          items:
+            $ref: "#/components/schemas/GroupMember"
         id:
           type: string
         meta:

@@ -38,6 +38,7 @@ springdoc:
 logging.level:
   root: warn
   io.keydesk: info
+  keydesk.audit: info
   # It warns of every H2 that is newer than itself.
   org.flywaydb.core.internal.database.base.Database: error
   # These log, with a stack trace or the caller's raw text, what is already answered and logged elsewhere.

@@ -9,6 +9,7 @@ import io.keydesk.rig.Reply;
 import io.keydesk.rig.Scratch;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,8 @@ public abstract class ServerTest {
     protected static final int LATE_ISSUER_PORT = Child.freePort();
     protected static final Api admin = site.admin();
 
+    protected static final Path AUDIT_LOG = site.dataDir().resolveSibling("audit.log");
+
     private static final Optional<Minio> MINIO = Minio.start();
     private static final ConfigurableApplicationContext SERVER = start();
 
@@ -45,6 +48,7 @@ public abstract class ServerTest {
                 "--keydesk.auth.issuers[1].principal-claim=upn",
                 "--keydesk.auth.issuers[2].url=http://127.0.0.1:" + LATE_ISSUER_PORT,
                 "--keydesk.auth.issuers[2].audience=keydesk",
+                "--keydesk.audit.log-file=" + AUDIT_LOG,
                 "--spring.main.register-shutdown-hook=false"));
         if ("postgresql".equals(System.getProperty("test.database"))) {
             site.with(Postgres.start()

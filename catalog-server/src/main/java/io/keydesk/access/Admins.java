@@ -48,23 +48,24 @@ class Admins {
         for (Grant held : grants.ownerships(List.of(metastore.id()))) {
             if (!toAdd.remove(Name.ofPrincipal(held.principal()))) {
                 grants.end(held, stamp, "no longer in " + WHY);
-                record(stamp, "REMOVE_ADMIN", held.principal());
+                record(stamp, Operation.REMOVE_ADMIN, held.principal());
             }
         }
         for (Name name : toAdd) {
             Principal admin = principals
                     .byName(name)
-                    .map(known -> principals.setActive(known.id(), true, stamp.at()))
-                    .orElseGet(() -> principals.insert(name, true, Principal.Profile.EMPTY, stamp.at()));
+                    .map(known -> principals.setActive(known.id(), true, stamp))
+                    .orElseGet(
+                            () -> principals.insert(Principal.Type.USER, name, true, Principal.Profile.EMPTY, stamp));
             grants.add(metastore.id(), Address.METASTORE, admin.id(), Privilege.OWNER, stamp, "named in " + WHY, null);
-            record(stamp, "ADD_ADMIN", admin.name().toString());
+            record(stamp, Operation.ADD_ADMIN, admin.name().toString());
         }
         return admins;
     }
 
-    private void record(Stamp stamp, String action, String admin) {
+    private void record(Stamp stamp, Operation action, String admin) {
         AuditEvent.Subject subject = new AuditEvent.Subject(metastore.id(), Address.METASTORE);
         audit.addToTransaction(new AuditEvent(
-                stamp, null, action, subject, AuditEvent.Outcome.ALLOWED, null, Map.of("principal", admin)));
+                stamp, null, action.name(), subject, AuditEvent.Outcome.ALLOWED, null, Map.of("principal", admin)));
     }
 }

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -21,8 +22,17 @@ public final class Authorized {
     private final Holdings holdings;
     private final Instant until;
 
-    Authorized(Caller caller, Operation operation, List<Securable> chain, Holdings holdings, Instant until) {
+    private final Set<UUID> identities;
+
+    Authorized(
+            Caller caller,
+            Set<UUID> identities,
+            Operation operation,
+            List<Securable> chain,
+            Holdings holdings,
+            Instant until) {
         this.caller = caller;
+        this.identities = identities;
         this.operation = operation;
         this.chain = List.copyOf(chain);
         this.holdings = holdings;
@@ -31,6 +41,11 @@ public final class Authorized {
 
     public Caller caller() {
         return caller;
+    }
+
+    /** The ids of the caller and of all its groups. */
+    public Set<UUID> identities() {
+        return identities;
     }
 
     public Operation operation() {
@@ -83,6 +98,6 @@ public final class Authorized {
         Set<Privilege> enough = Stream.of(Privilege.values())
                 .filter(privilege -> need.judge(holdings.with(privilege, chain.size())) instanceof Decision.Allowed)
                 .collect(Collectors.toUnmodifiableSet());
-        return Optional.of(new Securables.HeldBy(caller.id(), enough));
+        return Optional.of(new Securables.HeldBy(identities, enough));
     }
 }

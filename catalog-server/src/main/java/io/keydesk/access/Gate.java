@@ -1,18 +1,16 @@
 package io.keydesk.access;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.keydesk.audit.AuditEvent;
 import io.keydesk.audit.AuditTrail;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
-import io.keydesk.domain.Grant;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.Privilege;
 import io.keydesk.domain.Securable;
 import io.keydesk.domain.StoragePath;
 import io.keydesk.store.Grants;
+import io.keydesk.store.Memberships;
 import io.keydesk.store.Metastore;
 import io.keydesk.store.Securables;
 import java.time.Instant;
@@ -38,7 +36,10 @@ public class Gate {
     private final Grants grants;
     private final AuditTrail audit;
 
-    Gate(Metastore metastore, Securables securables, Grants grants, AuditTrail audit) {
+    private final Memberships memberships;
+
+    Gate(Metastore metastore, Securables securables, Grants grants, Memberships memberships, AuditTrail audit) {
+        this.memberships = memberships;
         this.metastore = metastore;
         this.securables = securables;
         this.grants = grants;
@@ -50,9 +51,9 @@ public class Gate {
         List<Securable> chain = resolve(address);
         IntFunction<String> phrase = depth -> address.upTo(depth).phrase();
         if (chain.size() > address.parts().size()) {
-            return decide(caller, operation, chain, phrase);
+            return decide(caller, operation, chain, address, phrase);
         }
-        Holdings holdings = holdings(caller, chain);
+        Holdings holdings = holdings(identities(caller), chain);
         if (!seesLast(chain, holdings)
                 && Policy.need(operation, address.kind()).judge(holdings) instanceof Decision.Denied denied) {
             throw refuse(caller, operation, new AuditEvent.Subject(null, address), explain(caller, denied, phrase));
@@ -67,6 +68,7 @@ public class Gate {
                 found.caller(),
                 operation,
                 found.chain(),
+                address,
                 depth -> address.upTo(depth).phrase());
     }
 
@@ -77,7 +79,7 @@ public class Gate {
      */
     public Optional<Authorized> requireById(
             Caller caller, Operation operation, UUID id, Set<Kind> kinds, String phrase) {
-        return chainTo(id, kinds).map(chain -> decide(caller, operation, chain, phrases(chain, phrase)));
+        return chainTo(id, kinds).map(chain -> decide(caller, operation, chain, null, phrases(chain, phrase)));
     }
 
     /** For the object that holds a path. A caller who may not see it gets one refusal for every path, so it cannot map the storage. */
@@ -85,13 +87,13 @@ public class Gate {
             Caller caller, Operation operation, UUID id, Set<Kind> kinds, StoragePath path) {
         return chainTo(id, kinds).map(chain -> {
             Securable target = chain.get(chain.size() - 1);
-            Holdings holdings = holdings(caller, chain);
+            Holdings holdings = holdings(identities(caller), chain);
             if (Policy.need(operation, target.kind()).judge(holdings) instanceof Decision.Denied
                     && (target.kind() == Kind.METASTORE || !seesLast(chain, holdings))) {
                 throw refuse(
                         caller,
                         operation,
-                        new AuditEvent.Subject(id, Authorized.addressOf(chain)),
+                        new AuditEvent.Subject(id, Authorized.addressOf(chain), true),
                         caller.name() + " needs a privilege on the object that holds " + path
                                 + ". Only an admin may use a path outside every external location.");
             }
@@ -99,6 +101,7 @@ public class Gate {
                     caller,
                     operation,
                     chain,
+                    null,
                     phrases(chain, "the " + target.kind().noun() + " that holds " + path));
         });
     }
@@ -122,9 +125,10 @@ public class Gate {
                     caller,
                     Operation.LOOK_UP,
                     chain,
+                    address,
                     depth -> address.upTo(depth).phrase()));
         }
-        if (seesLast(chain, holdings(caller, chain))) {
+        if (seesLast(chain, holdings(identities(caller), chain))) {
             throw notFound(address, chain);
         }
         return Optional.empty();
@@ -143,24 +147,34 @@ public class Gate {
                 subject,
                 AuditEvent.Outcome.DENIED,
                 null,
-                probe ? Map.of("reason", why, "probe", true) : Map.of("reason", why)));
+                probe ? Map.of("reason", why, AuditEvent.PROBE, true) : Map.of("reason", why)));
         return new Failure(ErrorCode.PERMISSION_DENIED, why);
     }
 
-    private Authorized decide(Caller caller, Operation operation, List<Securable> chain, IntFunction<String> phrase) {
+    /** @param named the target as the caller spelled it, if it did */
+    private Authorized decide(
+            Caller caller,
+            Operation operation,
+            List<Securable> chain,
+            @Nullable Address named,
+            IntFunction<String> phrase) {
         Securable target = chain.get(chain.size() - 1);
-        Holdings holdings = holdings(caller, chain);
+        Set<UUID> identities = identities(caller);
+        Holdings holdings = holdings(identities, chain);
         Decision decision = Policy.need(operation, target.kind()).judge(holdings);
         if (decision instanceof Decision.Allowed allowed) {
-            return new Authorized(caller, operation, chain, holdings, allowed.until());
+            return new Authorized(caller, identities, operation, chain, holdings, allowed.until());
         }
         // Spark and deltalake ask for a write key first, even to read. That refusal is routine for a reader.
         boolean probe = operation == Operation.VEND_READ_WRITE
                 && Policy.need(Operation.VEND_READ, target.kind()).judge(holdings) instanceof Decision.Allowed;
+        // Callers read their own audit rows, which must tell them no more than the refusal does.
+        boolean seen = seesLast(chain, holdings);
+        Address address = seen || named == null ? Authorized.addressOf(chain) : named;
         throw refuse(
                 caller,
                 operation,
-                new AuditEvent.Subject(target.id(), Authorized.addressOf(chain)),
+                new AuditEvent.Subject(target.id(), address, !seen && named == null),
                 explain(caller, (Decision.Denied) decision, phrase),
                 probe);
     }
@@ -175,7 +189,7 @@ public class Gate {
     }
 
     /** The metastore, then as many levels of the address as exist. */
-    private List<Securable> resolve(Address address) {
+    List<Securable> resolve(Address address) {
         List<Securable> chain = new ArrayList<>(List.of(metastore.root()));
         for (int level = 0; level < address.parts().size() && chain.size() > level; level++) {
             securables
@@ -206,15 +220,17 @@ public class Gate {
                 .map(above -> Stream.concat(above.stream(), Stream.of(target)).toList());
     }
 
-    private Holdings holdings(Caller caller, List<Securable> chain) {
-        List<Holdings.Held> held = new ArrayList<>();
-        for (int depth = 0; depth < chain.size(); depth++) {
-            for (Grant grant : grants.heldBy(caller.id(), chain.get(depth).id())) {
-                held.add(new Holdings.Held(
-                        grant.privilege(), depth, requireNonNullElse(grant.expiresAt(), Instant.MAX)));
-            }
-        }
-        return new Holdings(held);
+    Set<UUID> identities(Caller caller) {
+        return memberships.identities(caller.id(), caller.claimedGroupIds());
+    }
+
+    private Holdings holdings(Set<UUID> identities, List<Securable> chain) {
+        List<UUID> ids = chain.stream().map(Securable::id).toList();
+        return Holdings.of(
+                ids,
+                ids.stream()
+                        .flatMap(id -> grants.heldBy(identities, id).stream())
+                        .toList());
     }
 
     private static boolean seesLast(List<Securable> chain, Holdings holdings) {
@@ -222,7 +238,7 @@ public class Gate {
                 instanceof Decision.Allowed;
     }
 
-    private static Failure notFound(Address address, List<Securable> found) {
+    static Failure notFound(Address address, List<Securable> found) {
         Address missing = address.upTo(found.size());
         return missing.kind().notFound(missing.toString());
     }

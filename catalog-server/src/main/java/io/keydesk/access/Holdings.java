@@ -1,10 +1,15 @@
 package io.keydesk.access;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.domain.Grant;
 import io.keydesk.domain.Privilege;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** What one caller holds on a target and on its ancestors. */
@@ -22,6 +27,16 @@ record Holdings(List<Held> held) {
                             && wanted != Privilege.OWNER);
             return covers && (depth == at || (depth > 0 && depth < at));
         }
+    }
+
+    /** @param chain the ids of the metastore and of each level down to the target; grants on other objects give nothing */
+    static Holdings of(List<UUID> chain, Collection<Grant> grants) {
+        return new Holdings(grants.stream()
+                .map(grant -> new Held(
+                        grant.privilege(),
+                        chain.indexOf(grant.securableId()),
+                        requireNonNullElse(grant.expiresAt(), Instant.MAX)))
+                .toList());
     }
 
     /** Until when the caller has this privilege, or empty if it does not. */

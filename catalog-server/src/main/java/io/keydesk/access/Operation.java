@@ -53,6 +53,20 @@ public enum Operation {
     UPDATE_USER,
     DELETE_USER,
     RESET_IDENTITY,
+    CREATE_GROUP,
+    UPDATE_GROUP,
+    DELETE_GROUP,
+    CREATE_SERVICE,
+    UPDATE_SERVICE,
+    ROTATE_SECRET,
+    DELETE_SERVICE,
+    // What the server records of its own accord. No caller can ask for these.
+    SIGN_IN,
+    BIND_IDENTITY,
+    CLAIM_GROUPS,
+    ADD_ADMIN,
+    REMOVE_ADMIN,
+
     ISSUE_TOKEN,
     REVOKE_TOKEN
 }

@@ -48,6 +48,8 @@ final class Policy {
         int self = target.levels().size();
         return switch (operation) {
             case LOOK_UP, ISSUE_TOKEN, REVOKE_TOKEN -> ANYONE;
+            case SIGN_IN, BIND_IDENTITY, CLAIM_GROUPS, ADD_ADMIN, REMOVE_ADMIN ->
+                throw new IllegalArgumentException(operation + " has no caller");
             case GET -> sees(target);
             case UPDATE, REFRESH, CREATE_MODEL_VERSION, UPDATE_MODEL_VERSION, FINALIZE_MODEL_VERSION ->
                 switch (target) {
@@ -88,7 +90,19 @@ final class Policy {
             case VEND_READ -> opens(target, false);
             case VEND_READ_WRITE -> opens(target, true);
             case VEND_CREATE_TABLE -> target == Kind.METASTORE ? ADMIN : any(ADMIN, holds(CREATE_EXTERNAL_TABLE, self));
-            case RECLAIM, READ_USERS, CREATE_USER, UPDATE_USER, DELETE_USER, RESET_IDENTITY -> ADMIN;
+            case RECLAIM,
+                    READ_USERS,
+                    CREATE_USER,
+                    UPDATE_USER,
+                    DELETE_USER,
+                    RESET_IDENTITY,
+                    CREATE_GROUP,
+                    UPDATE_GROUP,
+                    DELETE_GROUP,
+                    CREATE_SERVICE,
+                    UPDATE_SERVICE,
+                    ROTATE_SECRET,
+                    DELETE_SERVICE -> ADMIN;
         };
     }
 

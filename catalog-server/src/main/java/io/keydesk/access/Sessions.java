@@ -4,13 +4,18 @@ import io.keydesk.domain.Address;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Principal;
+import io.keydesk.domain.Spelling;
 import io.keydesk.settings.Settings;
 import io.keydesk.store.AccessTokens;
-import java.security.SecureRandom;
+import io.keydesk.store.ClientSecrets;
+import io.keydesk.store.Principals;
+import io.keydesk.store.Secrets;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import org.springframework.security.oauth2.jwt.BadJwtException;
 import org.springframework.stereotype.Service;
 
@@ -18,7 +23,6 @@ import org.springframework.stereotype.Service;
 @Service
 public class Sessions {
     private static final String PREFIX = "kd_";
-    private static final SecureRandom RANDOM = new SecureRandom();
 
     public record Issued(String token, Duration life) {
         @Override
@@ -27,16 +31,31 @@ public class Sessions {
         }
     }
 
+    private final WrongSecrets wrongSecrets = new WrongSecrets();
     private final TokenVerifier verifier;
     private final SignIn signIn;
+    private final Gate gate;
     private final Governance governance;
+    private final Principals principals;
+    private final ClientSecrets secrets;
     private final AccessTokens tokens;
     private final Duration life;
 
-    Sessions(TokenVerifier verifier, SignIn signIn, Governance governance, AccessTokens tokens, Settings settings) {
+    Sessions(
+            TokenVerifier verifier,
+            SignIn signIn,
+            Gate gate,
+            Governance governance,
+            Principals principals,
+            ClientSecrets secrets,
+            AccessTokens tokens,
+            Settings settings) {
         this.verifier = verifier;
         this.signIn = signIn;
+        this.gate = gate;
         this.governance = governance;
+        this.principals = principals;
+        this.secrets = secrets;
         this.tokens = tokens;
         this.life = settings.auth().tokenTtl();
     }
@@ -53,20 +72,59 @@ public class Sessions {
         } catch (BadJwtException e) {
             throw new Failure(ErrorCode.UNAUTHENTICATED, "The subject_token was refused: " + e.getMessage() + ".");
         }
-        byte[] secret = new byte[32];
-        RANDOM.nextBytes(secret);
-        String token = PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(secret);
-        return governance.change(caller, Operation.ISSUE_TOKEN, Address.METASTORE, change -> {
-            Instant end = change.stamp().at().plus(life);
-            tokens.add(token, caller.id(), end);
-            change.record(Map.of("expires_at", end.toString()));
-            return new Issued(token, life);
+        return governance.change(caller, Operation.ISSUE_TOKEN, Address.METASTORE, this::issue);
+    }
+
+    /** OAuth's client credentials. Every refusal looks the same, so it does not tell which clients exist. */
+    public Issued forService(String clientId, String secret, String address, String requestId) {
+        UUID id = Spelling.isUuid(clientId) ? UUID.fromString(clientId) : null;
+        WrongSecrets.Source source = new WrongSecrets.Source(id, address);
+        wrongSecrets.checkTurn(source, Instant.now());
+        Optional<Principal> service = Optional.ofNullable(id)
+                .flatMap(principals::byId)
+                .filter(known -> known.type() == Principal.Type.SERVICE);
+        Optional<Caller> caller = service.map(known -> new Caller(known.id(), known.name(), Set.of(), requestId));
+        if (service.isEmpty()
+                || !service.get().active()
+                || !secrets.opens(service.get().id(), secret)) {
+            wrongSecrets.wrong(source, Instant.now());
+            caller.ifPresent(known -> gate.refuse(
+                    known,
+                    Operation.ISSUE_TOKEN,
+                    null,
+                    "The secret from " + address + " is wrong, or the service is deactivated."));
+            throw invalidClient();
+        }
+        wrongSecrets.right(source);
+        return governance.change(caller.orElseThrow(), Operation.ISSUE_TOKEN, Address.METASTORE, change -> {
+            // Again under the clock, so that no token gets past a rotation.
+            if (!secrets.opens(change.authorized().caller().id(), secret)) {
+                throw invalidClient();
+            }
+            return issue(change);
         });
     }
 
-    public Principal holder(String token) {
-        return tokens.holder(token)
-                .filter(Principal::active)
+    private static Failure invalidClient() {
+        return new Failure(
+                ErrorCode.INVALID_CLIENT, "The client_id or client_secret is wrong, or the service is deactivated.");
+    }
+
+    private Issued issue(Change change) {
+        Caller caller = change.authorized().caller();
+        String token = Secrets.random(PREFIX);
+        Instant end = change.stamp().at().plus(life);
+        tokens.add(token, new AccessTokens.Session(caller.id(), caller.claimedGroupIds(), end));
+        change.record(Map.of("expires_at", end.toString()));
+        return new Issued(token, life);
+    }
+
+    public Caller caller(String token, String requestId) {
+        return tokens.session(token)
+                .flatMap(session -> principals
+                        .byId(session.principalId())
+                        .filter(Principal::active)
+                        .map(holder -> new Caller(holder.id(), holder.name(), session.groupIds(), requestId)))
                 .orElseThrow(() -> new Failure(
                         ErrorCode.UNAUTHENTICATED,
                         "The token was refused: it has expired, was revoked, or is not this server's."));

@@ -21,14 +21,16 @@ import org.springframework.stereotype.Component;
 /** Turns a verified token into a caller. The store is asked on every request, so a deleted user is out at once. */
 @Component
 public class SignIn {
-    private static final String ACTION = "SIGN_IN";
 
     private final Settings.Auth settings;
     private final Principals principals;
     private final Clock clock;
     private final AuditTrail audit;
 
-    SignIn(Settings settings, Principals principals, Clock clock, AuditTrail audit) {
+    private final ClaimedGroups groups;
+
+    SignIn(Settings settings, Principals principals, ClaimedGroups groups, Clock clock, AuditTrail audit) {
+        this.groups = groups;
         this.settings = settings.auth();
         this.principals = principals;
         this.clock = clock;
@@ -36,16 +38,28 @@ public class SignIn {
     }
 
     private record Attempt(Name name, Principal.Identity identity, String requestId) {
-        AuditEvent event(Instant at, String action, AuditEvent.Outcome outcome, String reason) {
+        AuditEvent event(Instant at, Operation action, AuditEvent.Outcome outcome, String reason) {
             Map<String, String> details =
                     Map.of("issuer", identity.issuer(), "subject", identity.subject(), "reason", reason);
-            return new AuditEvent(new Stamp(name.toString(), at), requestId, action, null, outcome, null, details);
+            return new AuditEvent(
+                    new Stamp(name.toString(), at), requestId, action.name(), null, outcome, null, details);
         }
     }
 
     public Caller caller(Jwt token, String requestId) {
         Principal.Identity identity = new Principal.Identity(
                 requireNonNull(token.getClaimAsString("iss")), requireNonNull(token.getSubject()));
+        Principal principal = principals
+                .byIdentity(identity)
+                .filter(bound -> bound.type() == Principal.Type.SERVICE)
+                .orElseGet(() -> person(token, identity, requestId));
+        if (!principal.active()) {
+            throw refuse(new Attempt(principal.name(), identity, requestId), principal.name() + " is deactivated.");
+        }
+        return new Caller(principal.id(), principal.name(), groups.of(token, principal, requestId), requestId);
+    }
+
+    private Principal person(Jwt token, Principal.Identity identity, String requestId) {
         Attempt attempt = new Attempt(nameIn(token, identity), identity, requestId);
         if (String.valueOf(token.getClaims().get("email_verified")).equalsIgnoreCase("false")) {
             throw refuse(
@@ -53,10 +67,9 @@ public class SignIn {
                     "The identity provider has not verified the e-mail address of " + attempt.name()
                             + " (email_verified is false).");
         }
-        Principal principal = admit(attempt)
+        return admit(attempt)
                 .filter(known -> known.identity() != null)
                 .orElseGet(() -> clock.tick(now -> bind(attempt, now)));
-        return new Caller(principal.id(), principal.name(), requestId);
     }
 
     private Name nameIn(Jwt token, Principal.Identity identity) {
@@ -81,6 +94,11 @@ public class SignIn {
         if (known.isEmpty() && !settings.autoProvision()) {
             throw refuse(attempt, name + " is not a registered user. An admin can add them over SCIM.");
         }
+        if (known.isPresent() && known.get().type() != Principal.Type.USER) {
+            throw refuse(
+                    attempt,
+                    name + " is the name of a " + known.get().type().noun() + ", which this token cannot sign in as.");
+        }
         if (known.isPresent() && !known.get().active()) {
             throw refuse(attempt, name + " is deactivated.");
         }
@@ -98,22 +116,28 @@ public class SignIn {
             return known.get();
         }
         // Otherwise changing one's address at the provider would take over a colleague who has not signed in yet.
-        if (principals.isBound(attempt.identity())) {
+        if (principals.byIdentity(attempt.identity()).isPresent()) {
             throw refuse(
                     attempt,
                     "This account at the identity provider is bound to another user. An admin can reset that.");
         }
         Principal principal = known.orElseGet(() -> {
             audit.addToTransaction(attempt.event(
-                    now, Operation.CREATE_USER.name(), AuditEvent.Outcome.ALLOWED, "keydesk.auth.auto-provision"));
-            return principals.insert(attempt.name(), true, Principal.Profile.EMPTY, now);
+                    now, Operation.CREATE_USER, AuditEvent.Outcome.ALLOWED, "keydesk.auth.auto-provision"));
+            return principals.insert(
+                    Principal.Type.USER,
+                    attempt.name(),
+                    true,
+                    Principal.Profile.EMPTY,
+                    new Stamp(attempt.name().toString(), now));
         });
-        audit.addToTransaction(attempt.event(now, "BIND_IDENTITY", AuditEvent.Outcome.ALLOWED, "first sign-in"));
+        audit.addToTransaction(
+                attempt.event(now, Operation.BIND_IDENTITY, AuditEvent.Outcome.ALLOWED, "first sign-in"));
         return principals.bind(principal.id(), attempt.identity(), now);
     }
 
     private Failure refuse(Attempt attempt, String why) {
-        audit.note(attempt.event(Instant.now(), ACTION, AuditEvent.Outcome.DENIED, why));
+        audit.note(attempt.event(Instant.now(), Operation.SIGN_IN, AuditEvent.Outcome.DENIED, why));
         return new Failure(ErrorCode.PERMISSION_DENIED, why);
     }
 }

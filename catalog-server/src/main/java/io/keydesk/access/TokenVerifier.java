@@ -10,6 +10,7 @@ import com.nimbusds.jwt.SignedJWT;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
+import io.keydesk.domain.Principal;
 import io.keydesk.settings.Settings;
 import java.text.ParseException;
 import java.time.Duration;
@@ -109,7 +110,7 @@ public class TokenVerifier implements JwtDecoder {
         if (audiences == null || audiences.stream().filter(Objects::nonNull).noneMatch(issuer.audiences()::contains)) {
             return Optional.of("its audience is not this server's");
         }
-        return subject == null || !subject.matches("[^\\p{Cc}\\p{Cs}]{1,255}")
+        return subject == null || !Principal.Identity.isSubject(subject)
                 ? Optional.of("it has no usable subject")
                 : Optional.empty();
     }

@@ -20,6 +20,8 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
@@ -41,7 +43,10 @@ public class AuditTrail implements AutoCloseable {
     private final EntityManager entities;
     private final TransactionTemplate transaction;
 
-    AuditTrail(EntityManager entities, PlatformTransactionManager transactions) {
+    private final AuditLog log;
+
+    AuditTrail(EntityManager entities, PlatformTransactionManager transactions, AuditLog log) {
+        this.log = log;
         this.entities = entities;
         this.transaction = new TransactionTemplate(transactions);
     }
@@ -49,8 +54,15 @@ public class AuditTrail implements AutoCloseable {
     /** Adds the row to the running transaction, so that both commit or neither does. */
     public void addToTransaction(AuditEvent event) {
         entities.flush();
+        AuditRow row = AuditRow.of(event);
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+                log.write(row);
+            }
+        });
         try {
-            entities.persist(AuditRow.of(event));
+            entities.persist(row);
         } catch (PersistenceException e) {
             throw new Failure(
                     ErrorCode.UNAVAILABLE, "The audit row could not be written, so nothing was changed. Try again.", e);
@@ -89,9 +101,11 @@ public class AuditTrail implements AutoCloseable {
             return;
         }
         try {
-            transaction.executeWithoutResult(
-                    status -> group.forEach(entry -> entities.persist(AuditRow.of(entry.event()))));
+            List<AuditRow> rows =
+                    group.stream().map(entry -> AuditRow.of(entry.event())).toList();
+            transaction.executeWithoutResult(status -> rows.forEach(entities::persist));
             group.forEach(entry -> entry.committed().complete(true));
+            rows.forEach(log::write);
         } catch (RuntimeException e) {
             LOG.error(
                     "Could not write {} audit rows: {}",

@@ -43,6 +43,15 @@ public final class Name {
         return new Name(spelling);
     }
 
+    public static boolean isPrincipal(String spelling) {
+        try {
+            ofPrincipal(spelling);
+            return true;
+        } catch (Failure e) {
+            return false;
+        }
+    }
+
     private static void check(String what, String spelling) {
         if (spelling.isEmpty()) {
             throw Failure.invalid("A " + what + " must not be empty.");

@@ -8,17 +8,41 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Someone who can hold privileges. */
 public record Principal(
         UUID id,
+        Type type,
         Name name,
         boolean active,
         Profile profile,
         @Nullable Identity identity,
         Instant createdAt,
         Instant updatedAt) {
+    /** The id of the built-in group {@code account users}, which holds every active user and service. */
+    public static final UUID EVERYONE = new UUID(0, 1);
+
+    /** The names are stored. */
+    public enum Type {
+        USER,
+        GROUP,
+        SERVICE;
+
+        public String noun() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        public Failure notFound(Object nameOrId) {
+            return new Failure(ErrorCode.NOT_FOUND, title() + " not found: " + nameOrId);
+        }
+
+        public String title() {
+            return name().charAt(0) + noun().substring(1);
+        }
+    }
+
     /** What a directory can say about a person. The names are stored. */
     public enum Trait {
         USER_NAME,
@@ -59,8 +83,14 @@ public record Principal(
         }
     }
 
-    /** The account at an identity provider that the principal was bound to at its first sign-in. */
-    public record Identity(String issuer, String subject) {}
+    /** The account at an identity provider. A user is bound to it at the first sign-in, and a service by an admin. */
+    public record Identity(String issuer, String subject) {
+        private static final Pattern SUBJECT = Pattern.compile("[^\\p{Cc}\\p{Cs}]{1,255}");
+
+        public static boolean isSubject(String text) {
+            return SUBJECT.matcher(text).matches();
+        }
+    }
 
     /** The name by which a directory looks the person up. */
     public String userName() {

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -17,7 +18,16 @@ import java.util.regex.Pattern;
 public final class Spelling {
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
     private Spelling() {}
+
+    /** ISO-8601 at a fixed width, so that times sort as text. */
+    public static String format(Instant time) {
+        return TIME.format(time);
+    }
 
     public static <E extends Enum<E>> E parse(Class<E> type, String field, String text) {
         return parse(List.of(type.getEnumConstants()), field, text);

@@ -35,9 +35,13 @@ public record TableState(
             List<Column> columns, @Nullable Map<String, String> properties, @Nullable String comment) {
         Text.check("comment", comment);
         Map<String, String> kept = new LinkedHashMap<>(requireNonNullElse(properties, Map.of()));
-        // Spark posts its user's token and vended keys under these names.
-        kept.keySet().removeIf(key -> key.matches("(?is)(option\\.)?fs\\..*"));
+        kept.keySet().removeIf(TableState::mayHoldASecret);
         return new TableState(columns, Text.properties(kept), comment, null, null, null, null);
+    }
+
+    /** Spark posts its user's token and vended keys under these property names. */
+    public static boolean mayHoldASecret(String property) {
+        return property.matches("(?is)(option\\.)?fs\\..*");
     }
 
     /** Takes new metadata, as the next revision if it differs. */

@@ -8,6 +8,7 @@ import io.keydesk.access.Operation;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Grant;
+import io.keydesk.domain.Moment;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Principal;
 import io.keydesk.domain.Privilege;
@@ -44,12 +45,12 @@ public class Permissions {
         this.principals = principals;
     }
 
-    /** Everyone's privileges for a caller who may read them, and otherwise the caller's own. */
+    /** Everyone's privileges for a caller who may read them, and otherwise those of the caller and its groups. */
     public Map<String, Set<Privilege>> get(Caller caller, Address address, @Nullable Name only) {
         List<Grant> visible = gate.lookUp(caller, address)
                 .map(found -> found.permits(Operation.READ_GRANTS)
-                        ? grants.on(found.target().id())
-                        : grants.heldBy(caller.id(), found.target().id()))
+                        ? grants.on(List.of(found.target().id()), Moment.of(null))
+                        : grants.heldBy(found.identities(), found.target().id()))
                 .orElse(List.of());
         return byPrincipal(
                 visible.stream().filter(grant -> only == null || only.equals(Name.ofPrincipal(grant.principal()))));
@@ -68,7 +69,7 @@ public class Permissions {
             List<UUID> named =
                     changes.stream().map(wanted -> apply(change, wanted)).toList();
             return byPrincipal(
-                    named.stream().distinct().flatMap(principal -> grants.heldBy(principal, target).stream()));
+                    named.stream().distinct().flatMap(principal -> grants.heldBy(Set.of(principal), target).stream()));
         });
     }
 
@@ -80,7 +81,7 @@ public class Permissions {
                 : principals.recipient(wanted.principal());
         Set<Privilege> granted = new TreeSet<>(wanted.add());
         Set<Privilege> revoked = new TreeSet<>();
-        for (Grant held : grants.heldBy(principal.id(), target)) {
+        for (Grant held : grants.heldBy(Set.of(principal.id()), target)) {
             if (held.privilege() != Privilege.OWNER && wanted.removes(held.privilege())) {
                 grants.end(held, change.stamp(), wanted.reason());
                 revoked.add(held.privilege());

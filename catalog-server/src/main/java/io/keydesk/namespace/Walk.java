@@ -36,10 +36,23 @@ public class Walk {
     public Page<Entry> list(Caller caller, Address from, Kind kind, List<Predicate<Name>> wanted, PageRequest request) {
         String list = "every " + kind + " below " + Name.fold(from.toString());
         String position = new String(tokens.position(request, list), UTF_8);
-        Search search = new Search(caller, kind, wanted, request.size() + 1);
-        search.visit(from, position.isEmpty() ? List.of() : Address.split(position));
+        List<Entry> found = after(
+                caller,
+                from,
+                kind,
+                wanted,
+                position.isEmpty() ? List.of() : Address.split(position),
+                request.size() + 1);
         return tokens.page(
-                search.found, request, list, entry -> entry.address().toString().getBytes(UTF_8));
+                found, request, list, entry -> entry.address().toString().getBytes(UTF_8));
+    }
+
+    /** @param fullName the parts of the last one that is not wanted, or none */
+    public List<Entry> after(
+            Caller caller, Address from, Kind kind, List<Predicate<Name>> wanted, List<Name> fullName, int limit) {
+        Search search = new Search(caller, kind, wanted, limit);
+        search.visit(from, fullName);
+        return search.found;
     }
 
     private final class Search {

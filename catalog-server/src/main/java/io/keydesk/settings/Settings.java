@@ -11,12 +11,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting under {@code keydesk}. docs/settings.md describes them. */
-public record Settings(Path dataDir, Auth auth, Storage storage, Duration vendingTtl) {
+public record Settings(Path dataDir, Auth auth, Storage storage, Duration vendingTtl, Audit audit) {
     public record Auth(List<Issuer> issuers, List<Name> admins, boolean autoProvision, Duration tokenTtl) {}
 
     /** @param principalClaim null for {@code email}, else {@code sub} */
     public record Issuer(
-            String url, List<String> audiences, @Nullable String principalClaim) {}
+            String url, List<String> audiences, @Nullable String principalClaim, String groupsClaim) {}
+
+    /** @param logFile null for standard output */
+    public record Audit(Duration retention, @Nullable Path logFile) {}
 
     public record Storage(StoragePath defaultRoot, List<S3> s3) {}
 

@@ -55,6 +55,9 @@ public final class SettingsReader {
                 duration("keydesk.auth.token-ttl", "24h", "1s", "90d"));
         Settings.Storage storage = new Settings.Storage(defaultRoot(dataDir), stores());
         Duration ttl = duration("keydesk.vending.ttl", "1h", "15m", "12h");
+        Settings.Audit audit = new Settings.Audit(
+                duration("keydesk.audit.retention", "365d", "1s", "36500d"),
+                parsed("keydesk.audit.log-file", SettingsReader::logFile).orElse(null));
         value("server.port", Bindable.of(Integer.class), "a number")
                 .filter(port -> port < 0 || port > 65_535)
                 .ifPresent(port -> {
@@ -62,7 +65,7 @@ public final class SettingsReader {
                 });
         value("server.address", Bindable.of(InetAddress.class), "an address of this machine");
         warnOfUnknownSettings();
-        return new Settings(dataDir, auth, storage, ttl);
+        return new Settings(dataDir, auth, storage, ttl, audit);
     }
 
     private static Path folder(String text) {
@@ -72,6 +75,13 @@ public final class SettingsReader {
         Path folder = Path.of(text).toAbsolutePath().normalize();
         StoragePath.parse(folder.toString());
         return folder;
+    }
+
+    private static Path logFile(String text) {
+        if (text.matches(".*[%()].*")) {
+            throw Failure.invalid("Logback would read a percent sign or a parenthesis in it as a pattern.");
+        }
+        return Path.of(text);
     }
 
     private List<Settings.Issuer> issuers() {
@@ -89,7 +99,10 @@ public final class SettingsReader {
                         issuer + ".audience", "is required: the aud claim of tokens meant for this server");
             }
             issuers.add(new Settings.Issuer(
-                    url, audiences, text(issuer + ".principal-claim").orElse(null)));
+                    url,
+                    audiences,
+                    text(issuer + ".principal-claim").orElse(null),
+                    text(issuer + ".groups-claim").orElse("groups")));
         }
         if (issuers.isEmpty()) {
             throw missingIssuer("keydesk.auth.issuers[0]");

@@ -13,6 +13,7 @@ import io.keydesk.domain.Failure;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.ModelVersion;
 import io.keydesk.domain.StoragePath;
+import io.keydesk.domain.TableType;
 import io.keydesk.settings.Settings;
 import io.keydesk.store.Claims;
 import io.keydesk.store.ModelVersions;
@@ -147,6 +148,12 @@ public class Vendor {
             throw Failure.invalid("A view has no files, and so no keys. Ask for those of the tables that it reads.");
         }
 
+        // A reservation must not outlast the right to the place.
+        if (object.target().kind() == Kind.STAGING_TABLE
+                && object.target().details(Details.Table.class).type() == TableType.EXTERNAL) {
+            locations.require(
+                    object.caller(), Operation.PLACE_TABLE, object.target().folder());
+        }
         return release(object, object.target().folders());
     }
 
@@ -189,7 +196,7 @@ public class Vendor {
                         authorized.operation(),
                         authorized.subject(),
                         AuditEvent.Outcome.ALLOWED,
-                        key == null ? null : key.accessKeyId(),
+                        new AuditEvent.Key(key == null ? null : key.accessKeyId(), vended.expiresAt()),
                         Map.of(
                                 "url",
                                 vended.folder().toString(),

@@ -12,5 +12,6 @@ class AccessTokenRow {
     String hash;
 
     UUID principalId;
+    String groupIds;
     Instant expiresAt;
 }

@@ -8,9 +8,7 @@ import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
 interface AccessTokenRows extends Repository<AccessTokenRow, String> {
-    @Query(
-            "select p from AccessTokenRow t, PrincipalRow p where t.hash = :hash and t.expiresAt > :now and p.id = t.principalId")
-    Optional<PrincipalRow> holder(String hash, Instant now);
+    Optional<AccessTokenRow> findByHash(String hash);
 
     AccessTokenRow save(AccessTokenRow row);
 

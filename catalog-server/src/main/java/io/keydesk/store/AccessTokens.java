@@ -1,53 +1,46 @@
 package io.keydesk.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.keydesk.domain.Principal;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.springframework.stereotype.Repository;
 
 /** The tokens that this server issued. Only their hashes are kept. */
 @Repository
 public class AccessTokens {
+    /** @param groupIds those that the provider's token claimed */
+    public record Session(UUID principalId, Set<UUID> groupIds, Instant expiresAt) {}
+
     private final AccessTokenRows rows;
 
     AccessTokens(AccessTokenRows rows) {
         this.rows = rows;
     }
 
-    public void add(String token, UUID principalId, Instant expiresAt) {
+    public void add(String token, Session session) {
         rows.deleteExpired(Instant.now());
         AccessTokenRow row = new AccessTokenRow();
-        row.hash = hash(token);
-        row.principalId = principalId;
-        row.expiresAt = expiresAt;
+        row.hash = Secrets.hash(token);
+        row.principalId = session.principalId();
+        row.groupIds = StoredJson.write(session.groupIds());
+        row.expiresAt = session.expiresAt();
         rows.save(row);
     }
 
     /** Empty if the token is unknown, expired or revoked. */
-    public Optional<Principal> holder(String token) {
-        return rows.holder(hash(token), Instant.now()).map(PrincipalRow::value);
+    public Optional<Session> session(String token) {
+        return rows.findByHash(Secrets.hash(token))
+                .map(row -> new Session(
+                        row.principalId, Set.of(StoredJson.read(row.groupIds, UUID[].class)), row.expiresAt))
+                .filter(session -> session.expiresAt().isAfter(Instant.now()));
     }
 
     public void end(String token) {
-        rows.end(hash(token));
+        rows.end(Secrets.hash(token));
     }
 
     public void endAllOf(UUID principalId) {
         rows.endAllOf(principalId);
-    }
-
-    /** A token is 256 random bits, so a fast hash is enough. */
-    private static String hash(String token) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

@@ -42,4 +42,8 @@ interface ClaimRows extends Repository<ClaimRow, Long> {
     @Modifying(flushAutomatically = true)
     @Query("update ClaimRow c set c.securableId = :heir where c.securableId = :id")
     void handOver(UUID id, UUID heir);
+
+    @Modifying
+    @Query("delete from ClaimRow c where c.securableId = :id and c.path = :path")
+    void releaseOne(UUID id, byte[] path);
 }

@@ -77,6 +77,10 @@ public class Claims {
         rows.release(securableId);
     }
 
+    public void release(UUID securableId, StoragePath path) {
+        rows.releaseOne(securableId, path.key());
+    }
+
     /** Releases the folders that clients named for the objects that one change dropped. */
     public void releaseDropped(Stamp drop) {
         rows.releaseDropped(drop.at());

@@ -5,6 +5,7 @@ import io.keydesk.domain.Stamp;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import java.time.Instant;
+import java.util.Set;
 import java.util.UUID;
 import org.hibernate.annotations.Immutable;
 import org.jspecify.annotations.Nullable;
@@ -48,15 +49,15 @@ class GrantHistoryRow {
     @Nullable
     String revokeReason;
 
-    /** @param viewerId if the grant was this principal's and has ended, it does not learn what the object is called now */
-    GrantEntry value(@Nullable UUID viewerId) {
+    /** @param viewerIds if the grant was theirs and has ended, they do not learn what the object was called later */
+    GrantEntry value(Set<UUID> viewerIds, String principalName, String securableName) {
         boolean ended = revokedAt != null || (expiresAt != null && expiresAt.isBefore(Instant.now()));
         Stamp revoked = revokedBy == null || revokedAt == null ? null : new Stamp(revokedBy, revokedAt);
         return new GrantEntry(
                 id,
-                principal,
+                principalName,
                 securableType,
-                ended && principalId.equals(viewerId) ? grantedOn : securable,
+                ended && viewerIds.contains(principalId) ? grantedOn : securableName,
                 privilege,
                 new Stamp(grantedBy, grantedAt),
                 reason,

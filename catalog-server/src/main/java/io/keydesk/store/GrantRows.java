@@ -14,9 +14,9 @@ import org.springframework.data.repository.Repository;
 
 interface GrantRows extends Repository<GrantRow, Long> {
     String IN_FORCE = "g.revokedAt is null and (g.expiresAt is null or g.expiresAt > :now)";
-    String SELECT =
-            "select g.id, g.securableId, g.principalId, (select p.name from PrincipalRow p where p.id = g.principalId), g.privilege, g.expiresAt from GrantRow g where "
-                    + IN_FORCE + " and ";
+    String COLUMNS =
+            "select g.id, g.securableId, g.principalId, (select p.name from PrincipalRow p where p.id = g.principalId), g.privilege, g.expiresAt from GrantRow g where ";
+    String SELECT = COLUMNS + IN_FORCE + " and ";
     String END = "update GrantRow g set g.revokedBy = :by, g.revokedAt = :now, g.revokeReason = :reason where "
             + IN_FORCE + " and ";
 
@@ -32,11 +32,16 @@ interface GrantRows extends Repository<GrantRow, Long> {
         }
     }
 
-    @Query(SELECT + "g.securableId = :securable and g.principalId = :principal")
-    List<Held> heldBy(UUID principal, UUID securable, Instant now);
+    @Query(SELECT + "g.securableId = :securable and g.principalId in :principals order by g.id")
+    List<Held> heldBy(Collection<UUID> principals, UUID securable, Instant now);
 
-    @Query(SELECT + "g.securableId = :securable order by g.id")
-    List<Held> on(UUID securable, Instant now);
+    @Query(SELECT + "g.securableId in :securables and g.principalId in :principals order by g.id")
+    List<Held> heldOnAny(Collection<UUID> principals, Collection<UUID> securables, Instant now);
+
+    @Query(
+            COLUMNS
+                    + "g.securableId in :securables and g.grantedAt <= :recorded and (g.revokedAt is null or g.revokedAt > :recorded) and (g.expiresAt is null or g.expiresAt > :clock) order by g.id")
+    List<Held> asOf(Collection<UUID> securables, Instant recorded, Instant clock);
 
     @Query(SELECT + "g.securableId in :securables and g.privilege = 'OWNER'")
     List<Held> owners(Collection<UUID> securables, Instant now);

@@ -2,12 +2,14 @@ package io.keydesk.store;
 
 import io.keydesk.domain.Address;
 import io.keydesk.domain.Grant;
+import io.keydesk.domain.Moment;
 import io.keydesk.domain.Privilege;
 import io.keydesk.domain.Stamp;
 import jakarta.persistence.EntityManager;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Repository;
@@ -23,12 +25,17 @@ public class Grants {
         this.entities = entities;
     }
 
-    public List<Grant> heldBy(UUID principalId, UUID securableId) {
-        return values(rows.heldBy(principalId, securableId, Instant.now()));
+    public List<Grant> heldBy(Set<UUID> principalIds, UUID securableId) {
+        return values(rows.heldBy(principalIds, securableId, Instant.now()));
     }
 
-    public List<Grant> on(UUID securableId) {
-        return values(rows.on(securableId, Instant.now()));
+    public List<Grant> heldOnAny(Set<UUID> principalIds, Collection<UUID> securableIds) {
+        return Batches.of(securableIds, ids -> values(rows.heldOnAny(principalIds, ids, Instant.now())));
+    }
+
+    /** Everyone's, ownerships too. */
+    public List<Grant> on(Collection<UUID> securableIds, Moment moment) {
+        return values(rows.asOf(securableIds, moment.recorded(), moment.clock()));
     }
 
     /** An object has one owner, or none once that user is deleted. The metastore's owners are the admins. */
@@ -62,7 +69,7 @@ public class Grants {
 
     /** Returns how many grants were ended. */
     public int endAllOf(UUID principalId, Stamp stamp) {
-        return rows.endAllOf(principalId, stamp.by(), stamp.at(), "the user was deleted");
+        return rows.endAllOf(principalId, stamp.by(), stamp.at(), "the principal was deleted");
     }
 
     /** Ends the grants on the objects that one change dropped. */

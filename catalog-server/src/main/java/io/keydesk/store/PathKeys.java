@@ -38,4 +38,12 @@ public class PathKeys {
                 .map(row -> row.expiresAt)
                 .max(Comparator.naturalOrder());
     }
+
+    /** The same for one principal's keys alone. */
+    public Optional<Instant> heldUntil(StoragePath path, UUID principalId) {
+        return rows.overlapping(path.ancestorKeys(), path.key(), path.endKey(), Instant.now()).stream()
+                .filter(row -> row.principalId.equals(principalId))
+                .map(row -> row.expiresAt)
+                .max(Comparator.naturalOrder());
+    }
 }

@@ -17,11 +17,13 @@ class PrincipalRow {
     @Id
     UUID id;
 
+    String type;
     String name;
-    byte[] foldedName;
-    boolean active;
+    /** Null once a group or service is deleted. */
+    byte @Nullable [] foldedName;
 
-    byte[] foldedUserName;
+    boolean active;
+    byte @Nullable [] foldedAlias;
     String profile;
 
     @Nullable
@@ -36,20 +38,27 @@ class PrincipalRow {
     void describe(Name newName, Principal.Profile newProfile) {
         name = newName.toString();
         foldedName = newName.key();
-        foldedUserName = userKey(requireNonNullElse(newProfile.get(Principal.Trait.USER_NAME), name));
+        Principal.Trait alias =
+                type.equals(Principal.Type.USER.name()) ? Principal.Trait.USER_NAME : Principal.Trait.EXTERNAL_ID;
+        foldedAlias = key(requireNonNullElse(newProfile.get(alias), name));
         profile = StoredJson.write(newProfile);
     }
 
-    static byte[] userKey(String userName) {
-        return Name.fold(userName).getBytes(UTF_8);
+    static byte[] key(String text) {
+        return Name.fold(text).getBytes(UTF_8);
     }
 
     Principal value() {
+        return valueCalled(name);
+    }
+
+    Principal valueCalled(String spelling) {
         Principal.Identity identity =
                 issuer == null || subject == null ? null : new Principal.Identity(issuer, subject);
         return new Principal(
                 id,
-                Name.ofPrincipal(name),
+                Principal.Type.valueOf(type),
+                Name.ofPrincipal(spelling),
                 active,
                 StoredJson.read(profile, Principal.Profile.class),
                 identity,

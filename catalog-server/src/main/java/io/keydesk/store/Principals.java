@@ -2,25 +2,40 @@ package io.keydesk.store;
 
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
+import io.keydesk.domain.Membership;
+import io.keydesk.domain.Moment;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Principal;
+import io.keydesk.domain.Stamp;
 import jakarta.persistence.EntityManager;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Repository;
 
-/** Everyone who can hold privileges. A principal is deactivated and never deleted, so that history keeps its name. */
+/** Everyone who can hold privileges. A row is never deleted, so that history keeps its name. */
 @Repository
 public class Principals {
     private final PrincipalRows rows;
+    private final Memberships memberships;
+    private final FormerNames formerNames;
     private final EntityManager entities;
 
-    Principals(PrincipalRows rows, EntityManager entities) {
+    Principals(PrincipalRows rows, Memberships memberships, FormerNames formerNames, EntityManager entities) {
         this.rows = rows;
+        this.memberships = memberships;
+        this.formerNames = formerNames;
         this.entities = entities;
     }
 
@@ -29,47 +44,107 @@ public class Principals {
     }
 
     public Principal named(Name name) {
-        return byName(name).orElseThrow(() -> new Failure(ErrorCode.NOT_FOUND, "User not found: " + name));
+        return byName(name)
+                .orElseThrow(() -> new Failure(ErrorCode.NOT_FOUND, "User, group or service not found: " + name));
     }
 
     /** The principal that is to be given something. */
     public Principal recipient(Name name) {
         Principal principal = named(name);
         if (!principal.active()) {
-            throw new Failure(ErrorCode.FAILED_PRECONDITION, "The user " + name + " is deactivated.");
+            throw new Failure(
+                    ErrorCode.FAILED_PRECONDITION, "The " + principal.type().noun() + " " + name + " is deactivated.");
         }
         return principal;
     }
 
+    /** Empty for a deleted group or service. */
     public Optional<Principal> byId(UUID id) {
-        return Optional.ofNullable(entities.find(PrincipalRow.class, id)).map(PrincipalRow::value);
+        return Optional.ofNullable(entities.find(PrincipalRow.class, id))
+                .filter(row -> row.foldedName != null)
+                .map(PrincipalRow::value);
     }
 
-    public boolean isBound(Principal.Identity identity) {
-        return rows.existsByIssuerAndSubject(identity.issuer(), identity.subject());
+    public Optional<Principal> byIdentity(Principal.Identity identity) {
+        return rows.findByIssuerAndSubject(identity.issuer(), identity.subject())
+                .map(PrincipalRow::value);
     }
 
-    /** In order of creation, so that a new user never shifts an earlier page. */
-    public List<Principal> page(int skip, int count) {
+    /** Users by their userName, or groups by their externalId. */
+    public List<Principal> byAlias(Principal.Type type, String alias) {
+        return ofType(type, rows.findByFoldedAliasIn(List.of(PrincipalRow.key(alias))))
+                .toList();
+    }
+
+    /** The groups that have one of these as their name or their externalId. */
+    public Set<UUID> groupsCalled(Set<String> words) {
+        List<byte[]> keys = words.stream().map(PrincipalRow::key).toList();
+        return Stream.of(Batches.of(keys, rows::findByFoldedNameIn), Batches.of(keys, rows::findByFoldedAliasIn))
+                .flatMap(found -> ofType(Principal.Type.GROUP, found))
+                .map(Principal::id)
+                .filter(id -> !id.equals(Principal.EVERYONE))
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static Stream<Principal> ofType(Principal.Type type, List<PrincipalRow> found) {
+        return found.stream().map(PrincipalRow::value).filter(principal -> principal.type() == type);
+    }
+
+    /** Under the names that they had at the moment. Deleted ones too. */
+    public Map<UUID, Principal> at(Collection<UUID> ids, Moment moment) {
+        Map<UUID, FormerNameRow> former = formerNames.at(ids, moment.recorded());
+        return Batches.of(ids, rows::findByIdIn).stream()
+                .collect(Collectors.toMap(
+                        row -> row.id,
+                        row -> row.valueCalled(Optional.ofNullable(former.get(row.id))
+                                .map(then -> then.name)
+                                .orElse(row.name))));
+    }
+
+    /** Whoever has this name, or had it before a rename or a delete. */
+    public Set<UUID> everCalled(Name name) {
+        return Stream.concat(byName(name).map(Principal::id).stream(), formerNames.principalsOnceCalled(name).stream())
+                .collect(Collectors.toSet());
+    }
+
+    /** Each name that the principal has had, with the time from which it had it, oldest first. */
+    public NavigableMap<Instant, Name> names(Principal principal) {
+        NavigableMap<Instant, Name> names = new TreeMap<>();
+        Instant from = principal.createdAt();
+        for (FormerNameRow then : formerNames.since(List.of(principal.id()), from)) {
+            names.put(from, Name.ofPrincipal(then.name));
+            from = then.endedAt;
+        }
+        names.put(from, principal.name());
+        return names;
+    }
+
+    /** In order of creation, so that a new one never shifts an earlier page. */
+    public List<Principal> page(Principal.Type type, int skip, int count) {
         return count == 0
                 ? List.of()
-                : rows.page(skip, count).stream().map(PrincipalRow::value).toList();
+                : ofType(type, rows.page(type.name(), skip, count)).toList();
     }
 
-    public long count() {
-        return rows.count();
+    /** In name order, from after the given {@link Name#key()}. */
+    public List<Principal> after(Principal.Type type, byte[] key, int limit) {
+        return ofType(type, rows.after(type.name(), key, Limit.of(limit))).toList();
     }
 
-    public Principal insert(Name name, boolean active, Principal.Profile profile, Instant now) {
+    public long count(Principal.Type type) {
+        return rows.count(type.name());
+    }
+
+    public Principal insert(Principal.Type type, Name name, boolean active, Principal.Profile profile, Stamp stamp) {
         PrincipalRow row = new PrincipalRow();
         row.id = UUID.randomUUID();
+        row.type = type.name();
         row.describe(name, profile);
-        row.active = active;
-        row.createdAt = now;
-        row.updatedAt = now;
+        row.createdAt = stamp.at();
+        row.updatedAt = stamp.at();
         entities.persist(row);
         entities.flush();
-        return row.value();
+        return setActive(row.id, active, stamp);
     }
 
     public Principal bind(UUID id, Principal.@Nullable Identity identity, Instant now) {
@@ -79,18 +154,37 @@ public class Principals {
         });
     }
 
-    public List<Principal> byUserName(String userName) {
-        return rows.findByFoldedUserName(PrincipalRow.userKey(userName)).stream()
-                .map(PrincipalRow::value)
-                .toList();
-    }
-
     public Principal describe(UUID id, Name name, Principal.Profile profile, Instant now) {
-        return edit(id, now, row -> row.describe(name, profile));
+        return edit(id, now, row -> {
+            if (!row.name.equals(name.toString())) {
+                formerNames.add(id, null, Name.ofPrincipal(row.name), now);
+            }
+            row.describe(name, profile);
+        });
     }
 
-    public Principal setActive(UUID id, boolean active, Instant now) {
-        return edit(id, now, row -> row.active = active);
+    /** The history of {@code account users} is the history of who could sign in. */
+    public Principal setActive(UUID id, boolean active, Stamp stamp) {
+        return edit(id, stamp.at(), row -> {
+            if (row.active != active && !row.type.equals(Principal.Type.GROUP.name())) {
+                Membership everyone = new Membership(Principal.EVERYONE, id, false);
+                if (active) {
+                    memberships.add(everyone, stamp);
+                } else {
+                    memberships.end(everyone, stamp);
+                }
+            }
+            row.active = active;
+        });
+    }
+
+    /** Lets another principal take the name. */
+    public void giveUpName(UUID id, Instant now) {
+        edit(id, now, row -> {
+            formerNames.add(id, null, Name.ofPrincipal(row.name), now);
+            row.foldedName = null;
+            row.foldedAlias = null;
+        });
     }
 
     private Principal edit(UUID id, Instant now, Consumer<PrincipalRow> edit) {

@@ -13,9 +13,16 @@ import org.springframework.stereotype.Repository;
 /** Tables that were dropped with their files kept. Their managed folders stay claimed until a register takes them over. */
 @Repository
 public class Retained {
-    /** @param formerOwner null if it had none when it was dropped */
+    /**
+     * @param folders all that it had
+     * @param kept those of them that are still claimed for it
+     * @param formerOwner null if it had none when it was dropped
+     */
     public record Table(
-            UUID id, List<StoragePath> folders, @Nullable UUID formerOwner) {}
+            UUID id,
+            List<StoragePath> folders,
+            List<StoragePath> kept,
+            @Nullable UUID formerOwner) {}
 
     private final SecurableRows securables;
     private final Claims claims;
@@ -36,29 +43,31 @@ public class Retained {
     public Optional<Table> at(StoragePath path) {
         return claims.holderOf(Claims.Purpose.DATA, path)
                 .flatMap(securables::findByIdAndRetainedTrue)
-                .flatMap(this::table);
+                .map(this::table);
     }
 
-    public Optional<Table> withFormatId(@Nullable UUID formatId) {
+    /** The dropped tables whose metadata had this UUID, the latest first. */
+    public List<Table> withFormatId(@Nullable UUID formatId) {
         return Stream.ofNullable(formatId)
-                .flatMap(id -> securables.findByFormatIdAndRetainedTrue(id).stream())
-                .flatMap(row -> table(row).stream())
-                .findFirst();
+                .flatMap(id -> securables.findByFormatIdAndDroppedAtIsNotNullOrderByDroppedAtDesc(id).stream())
+                .map(this::table)
+                .toList();
     }
 
     public void handOver(Table table, UUID heir) {
-        claimRows.handOver(table.id(), heir);
+        if (!table.kept().isEmpty()) {
+            claimRows.handOver(table.id(), heir);
+        }
     }
 
-    private Optional<Table> table(SecurableRow row) {
-        List<StoragePath> folders = row.value().folders().stream()
-                .filter(folder -> claimRows.existsBySecurableIdAndPath(row.id, folder.key()))
-                .toList();
-        return folders.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Table(
-                        row.id,
-                        folders,
-                        grants.ownerUntil(row.id, requireNonNull(row.droppedAt)).orElse(null)));
+    private Table table(SecurableRow row) {
+        List<StoragePath> folders = row.value().folders();
+        return new Table(
+                row.id,
+                folders,
+                folders.stream()
+                        .filter(folder -> row.retained && claimRows.existsBySecurableIdAndPath(row.id, folder.key()))
+                        .toList(),
+                grants.ownerUntil(row.id, requireNonNull(row.droppedAt)).orElse(null));
     }
 }

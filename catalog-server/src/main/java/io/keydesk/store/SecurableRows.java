@@ -1,11 +1,13 @@
 package io.keydesk.store;
 
+import jakarta.persistence.LockModeType;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.Lock;
 import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
@@ -27,14 +29,14 @@ interface SecurableRows extends Repository<SecurableRow, UUID> {
     List<SecurableRow> page(UUID parent, String nameSpace, UUID slot, byte[] after, Limit limit);
 
     @Query(SIBLINGS + "and s.foldedName > :after and exists (select 1 from GrantRow g where g.securableId = s.id"
-            + " and g.principalId = :principal and g.privilege in :privileges and " + GrantRows.IN_FORCE + ")"
+            + " and g.principalId in :principals and g.privilege in :privileges and " + GrantRows.IN_FORCE + ")"
             + IN_ORDER)
     List<SecurableRow> pageHeldBy(
             UUID parent,
             String nameSpace,
             UUID slot,
             byte[] after,
-            UUID principal,
+            Collection<UUID> principals,
             List<String> privileges,
             Instant now,
             Limit limit);
@@ -59,9 +61,18 @@ interface SecurableRows extends Repository<SecurableRow, UUID> {
 
     Optional<SecurableRow> findByIdAndRetainedTrue(UUID id);
 
-    List<SecurableRow> findByFormatIdAndRetainedTrue(UUID formatId);
+    List<SecurableRow> findByFormatIdAndDroppedAtIsNotNullOrderByDroppedAtDesc(UUID formatId);
+
+    @Lock(LockModeType.PESSIMISTIC_WRITE)
+    @Query("select s.details from SecurableRow s where s.id = :id and s.droppedAt is null")
+    Optional<String> lockDetails(UUID id);
 
     @Modifying
     @Query("update SecurableRow s set s.retained = true where s.id = :id")
     void retain(UUID id);
+
+    /** Dropped and staged ones too. */
+    List<SecurableRow> findByFoldedNameAndParentIdIn(byte[] name, Collection<UUID> parents);
+
+    List<SecurableRow> findByIdIn(Collection<UUID> ids);
 }

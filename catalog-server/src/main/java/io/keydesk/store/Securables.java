@@ -1,5 +1,7 @@
 package io.keydesk.store;
 
+import static java.util.stream.Collectors.joining;
+
 import io.keydesk.domain.Address;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.Name;
@@ -10,6 +12,8 @@ import jakarta.persistence.EntityManager;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -21,13 +25,32 @@ import org.springframework.stereotype.Repository;
 /** Objects of every kind. Dropped ones stay in the table, and are never returned. */
 @Repository
 public class Securables {
-    /** Narrows a list to the objects on which a principal directly holds one of some privileges. */
-    public record HeldBy(UUID principalId, Set<Privilege> anyOf) {}
+    /** Narrows a list to the objects on which a principal or one of its groups holds one of some privileges. */
+    public record HeldBy(Set<UUID> principalIds, Set<Privilege> anyOf) {
+        /** The condition that such a privilege is held on one of these JPQL expressions. */
+        public String on(Conditions where, String... securableIds) {
+            where.bind(Map.of(
+                    "viewers",
+                    principalIds,
+                    "managing",
+                    anyOf.stream().map(Privilege::name).toList(),
+                    "now",
+                    Instant.now()));
+            return Stream.of(securableIds)
+                    .map(id -> "exists (select 1 from GrantRow g where g.securableId = " + id
+                            + " and g.principalId in :viewers and g.privilege in :managing and " + GrantRows.IN_FORCE
+                            + ")")
+                    .collect(joining(" or ", "(", ")"));
+        }
+    }
 
     private final SecurableRows rows;
     private final EntityManager entities;
 
-    Securables(SecurableRows rows, EntityManager entities) {
+    private final FormerNames formerNames;
+
+    Securables(SecurableRows rows, EntityManager entities, FormerNames formerNames) {
+        this.formerNames = formerNames;
         this.rows = rows;
         this.entities = entities;
     }
@@ -69,7 +92,7 @@ public class Securables {
                         nameSpace,
                         SecurableRow.LIVE,
                         after,
-                        filter.principalId(),
+                        filter.principalIds(),
                         filter.anyOf().stream().map(Privilege::name).toList(),
                         Instant.now(),
                         Limit.of(limit));
@@ -101,7 +124,12 @@ public class Securables {
     }
 
     public void update(Securable securable) {
-        entities.find(SecurableRow.class, securable.id()).set(securable);
+        SecurableRow row = entities.find(SecurableRow.class, securable.id());
+        if (!row.name.equals(securable.name().toString()) || !Objects.equals(row.parentId, securable.parentId())) {
+            formerNames.add(
+                    row.id, row.parentId, Name.of(row.name), securable.updated().at());
+        }
+        row.set(securable);
     }
 
     /**

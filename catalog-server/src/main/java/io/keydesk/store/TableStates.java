@@ -2,6 +2,8 @@ package io.keydesk.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Kind;
 import io.keydesk.domain.TableState;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
@@ -18,7 +20,10 @@ public class TableStates {
     private final TableStateRows rows;
     private final EntityManager entities;
 
-    TableStates(TableStateRows rows, EntityManager entities) {
+    private final SecurableRows securables;
+
+    TableStates(TableStateRows rows, SecurableRows securables, EntityManager entities) {
+        this.securables = securables;
         this.rows = rows;
         this.entities = entities;
     }
@@ -42,10 +47,19 @@ public class TableStates {
         entities.persist(row);
     }
 
-    /** Locks the row until the transaction ends. */
+    /** Keeps other commits out until the transaction ends, and a drop too: a commit to a dropped table would be lost. */
     public TableState lock(UUID tableId) {
+        TableStateRow row = entities.find(TableStateRow.class, tableId, LockModeType.PESSIMISTIC_WRITE);
+        var unused = lockedDetails(tableId);
+        return StoredJson.read(row.state, TableState.class);
+    }
+
+    public Details.Table lockedDetails(UUID tableId) {
         return StoredJson.read(
-                entities.find(TableStateRow.class, tableId, LockModeType.PESSIMISTIC_WRITE).state, TableState.class);
+                securables
+                        .lockDetails(tableId)
+                        .orElseThrow(() -> Kind.TABLE.notFound(tableId + " has just been dropped")),
+                Details.Table.class);
     }
 
     /** Replaces a state that this transaction has locked. */

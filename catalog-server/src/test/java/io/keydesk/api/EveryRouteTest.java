@@ -8,6 +8,7 @@ import io.keydesk.FakeSts;
 import io.keydesk.ServerTest;
 import io.keydesk.rig.Api;
 import io.keydesk.rig.DeltaTable;
+import io.keydesk.rig.Group;
 import io.keydesk.rig.Reply;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Warehouse;
@@ -56,6 +57,11 @@ class EveryRouteTest extends ServerTest {
         ICEBERG.createView("v").ok();
     }
 
+    private static final Group GROUP = Group.create(admin);
+    private static final String SERVICE = admin.post(Api.OWN + "/service-principals", json("name", Site.unique("etl")))
+            .ok()
+            .required("name")
+            .asString();
     private static final JsonNode VICTIM =
             site.newUser().get("/api/1.0/unity-control/scim2/Me").ok();
 
@@ -71,7 +77,10 @@ class EveryRouteTest extends ServerTest {
 
         Reply call(Api caller) {
             if (name().equals("getTokenByForm")) {
-                return caller.exchange(String.valueOf(caller.token()), "");
+                return caller.form(
+                        pattern,
+                        "grant_type=urn:ietf:params:oauth:grant-type:token-exchange&subject_token_type=urn:ietf:params:oauth:token-type:jwt&subject_token="
+                                + caller.token());
             }
             String path =
                     Pattern.compile("\\{(\\w+)}").matcher(pattern).replaceAll(variable -> variable(variable.group(1)));
@@ -118,11 +127,14 @@ class EveryRouteTest extends ServerTest {
                 case "namespaces" -> "taxi";
                 case "catalogs" -> CATALOG;
                 case "schemas" -> name.equals("schema") ? "taxi" : SCHEMA;
-                case "tables", "permissions", "volumes", "functions", "models" -> SCHEMA + ".t";
+                case "tables", "permissions", "effective-permissions", "access", "volumes", "functions", "models" ->
+                    SCHEMA + ".t";
                 case "versions" -> "1";
                 case "staging-tables" -> STAGED.id();
                 case "credentials", "external-locations" -> ZONE;
                 case "Users" -> VICTIM.required("id").asString();
+                case "Groups" -> GROUP.id();
+                case "service-principals" -> SERVICE;
                 case "principals" -> VICTIM.required("userName").asString();
                 default -> throw new AssertionError("No sample for {" + name + "} in " + pattern);
             };
@@ -166,7 +178,15 @@ class EveryRouteTest extends ServerTest {
             samples.putAll(
                     json("fields", List.of(DeltaTable.field("id", "long")), "updates", List.of(DeltaTable.commit(1))));
             samples.put("requirements", List.of(json("type", "assert-table-uuid", "uuid", DELTA.id())));
-            samples.putAll(json("userName", "fresh@example.com", "owner", NO_GRANTS.name()));
+            samples.putAll(json(
+                    "userName",
+                    "fresh@example.com",
+                    "displayName",
+                    "fresh",
+                    "active",
+                    false,
+                    "owner",
+                    NO_GRANTS.name()));
             samples.put("changes", List.of(json("principal", NO_GRANTS.name(), "add", List.of("SELECT"))));
             samples.put("Operations", List.of(json("op", "replace", "path", "active", "value", false)));
             samples.putAll(json(
@@ -250,6 +270,10 @@ class EveryRouteTest extends ServerTest {
             reply.expect(200);
             // Issuing a token is a change, though of nothing but the caller's own.
             before += route.name().startsWith("getToken") ? 1 : 0;
+        } else if (route.name().equals("listAuditEvents")) {
+            assertThat(reply.each("events", "principal")).containsOnly(NO_GRANTS.name());
+        } else if (route.name().equals("explainAccess")) {
+            assertThat(reply.each("steps", "held")).containsOnly("false");
         } else if (reply.status() == 200 && route.method().equals("GET")) {
             assertThat(reply.json().values())
                     .as("an empty list")

@@ -8,4 +8,6 @@ public record TokenRequest(
         @JsonProperty("subject_token") @Nullable String subjectToken,
         @JsonProperty("subject_token_type") @Nullable String subjectTokenType,
         @JsonProperty("requested_token_type") @Nullable String requestedTokenType,
-        @JsonProperty("actor_token") @Nullable String actorToken) {}
+        @JsonProperty("actor_token") @Nullable String actorToken,
+        @JsonProperty("client_id") @Nullable String clientId,
+        @JsonProperty("client_secret") @Nullable String clientSecret) {}

@@ -15,4 +15,5 @@ public record UserResource(
         @Nullable String displayName,
         @Nullable Boolean active,
         @Nullable List<Attribute> emails,
-        @Nullable List<Attribute> photos) {}
+        @Nullable List<Attribute> photos,
+        @Nullable List<GroupMember> groups) {}

@@ -25,12 +25,13 @@ import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** RFC 8693 token exchange, as Unity Catalog's clients use it. */
+/** RFC 8693 token exchange and RFC 6749 client credentials, for Unity Catalog's clients and Iceberg's. */
 @Tag(name = "Tokens")
 @RestController
 @RequestMapping(produces = MediaType.APPLICATION_JSON_VALUE)
 class TokenController {
     private static final String EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange";
+    private static final String CLIENT_CREDENTIALS = "client_credentials";
     private static final String TYPE = "urn:ietf:params:oauth:token-type:";
     private static final String ACCESS_TOKEN = TYPE + "access_token";
 
@@ -43,7 +44,9 @@ class TokenController {
     }
 
     @SecurityRequirements
-    @PostMapping(path = Bearers.TOKEN_ROUTE, consumes = MediaType.APPLICATION_FORM_URLENCODED_VALUE)
+    @PostMapping(
+            path = {Bearers.TOKEN_ROUTE, Bearers.ICEBERG_TOKEN_ROUTE, Bearers.ICEBERG_ALIAS_TOKEN_ROUTE},
+            consumes = MediaType.APPLICATION_FORM_URLENCODED_VALUE)
     ResponseEntity<TokenResponse> getTokenByForm(HttpServletRequest http) {
         // A URL ends up in logs, so a token must not be in it.
         if (http.getQueryString() != null && !http.getQueryString().matches("(ext=\\w*)?")) {
@@ -55,15 +58,35 @@ class TokenController {
                         http.getParameter("subject_token"),
                         http.getParameter("subject_token_type"),
                         http.getParameter("requested_token_type"),
-                        http.getParameter("actor_token")),
+                        http.getParameter("actor_token"),
+                        http.getParameter("client_id"),
+                        http.getParameter("client_secret")),
                 http);
     }
 
     @SecurityRequirements
     @PostMapping(path = Bearers.TOKEN_ROUTE, consumes = MediaType.APPLICATION_JSON_VALUE)
     ResponseEntity<TokenResponse> getToken(@RequestBody TokenRequest body, HttpServletRequest http) {
-        if (!EXCHANGE.equals(body.grantType())) {
-            throw new Failure(ErrorCode.INVALID_ARGUMENT, TokenApi.UNSUPPORTED_GRANT + EXCHANGE + ".");
+        Sessions.Issued issued = issue(body, http);
+        ResponseEntity.BodyBuilder answer = ResponseEntity.ok().cacheControl(CacheControl.noStore());
+        if ("cookie".equalsIgnoreCase(http.getParameter("ext"))) {
+            answer.header(HttpHeaders.SET_COOKIE, cookie(issued.token(), issued.life()));
+        }
+        return answer.body(new TokenResponse(
+                issued.token(), ACCESS_TOKEN, "Bearer", issued.life().toSeconds()));
+    }
+
+    private Sessions.Issued issue(TokenRequest body, HttpServletRequest http) {
+        if (!EXCHANGE.equals(body.grantType()) && !CLIENT_CREDENTIALS.equals(body.grantType())) {
+            throw new Failure(
+                    body.grantType() == null ? ErrorCode.INVALID_ARGUMENT : ErrorCode.UNSUPPORTED_GRANT_TYPE,
+                    "grant_type must be " + CLIENT_CREDENTIALS + " or " + EXCHANGE + ".");
+        }
+        // Iceberg's Java client renews a service's token by offering it in exchange, with the service's secret.
+        if (CLIENT_CREDENTIALS.equals(body.grantType())
+                || (Sessions.isOurs(String.valueOf(body.subjectToken())) && Client.isBasic(http))) {
+            Client client = Client.of(body, http);
+            return sessions.forService(client.id(), client.secret(), http.getRemoteAddr(), Bearers.requestId(http));
         }
         if (body.subjectToken() == null
                 || !String.valueOf(body.subjectTokenType()).matches(TYPE + "(id_token|access_token|jwt)")) {
@@ -75,13 +98,7 @@ class TokenController {
             throw Failure.invalid(
                     "requested_token_type must be " + ACCESS_TOKEN + ", and there can be no actor_token.");
         }
-        Sessions.Issued issued = sessions.exchange(body.subjectToken(), Bearers.requestId(http));
-        ResponseEntity.BodyBuilder answer = ResponseEntity.ok().cacheControl(CacheControl.noStore());
-        if ("cookie".equalsIgnoreCase(http.getParameter("ext"))) {
-            answer.header(HttpHeaders.SET_COOKIE, cookie(issued.token(), issued.life()));
-        }
-        return answer.body(new TokenResponse(
-                issued.token(), ACCESS_TOKEN, "Bearer", issued.life().toSeconds()));
+        return sessions.exchange(body.subjectToken(), Bearers.requestId(http));
     }
 
     @PostMapping("/api/1.0/unity-control/auth/logout")

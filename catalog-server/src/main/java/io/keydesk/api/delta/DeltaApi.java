@@ -26,10 +26,11 @@ class DeltaApi implements ErrorShape {
     @Override
     public DeltaErrorResponse body(Failure failure) {
         String type = switch (failure.code()) {
-            case INVALID_ARGUMENT, FAILED_PRECONDITION, NOT_EMPTY, UNPROCESSABLE -> "InvalidParameterValueException";
+            case INVALID_ARGUMENT, UNSUPPORTED_GRANT_TYPE, FAILED_PRECONDITION, NOT_EMPTY, UNPROCESSABLE ->
+                "InvalidParameterValueException";
             case METHOD_NOT_ALLOWED, NOT_ACCEPTABLE, REQUEST_TOO_LARGE, UNSUPPORTED_MEDIA_TYPE -> "BadRequestException";
             case UNSUPPORTED_TABLE_FORMAT -> "UnsupportedTableFormatException";
-            case UNAUTHENTICATED -> "NotAuthorizedException";
+            case UNAUTHENTICATED, INVALID_CLIENT -> "NotAuthorizedException";
             case PERMISSION_DENIED -> "PermissionDeniedException";
             case NOT_FOUND -> "NotFoundException";
             case CATALOG_NOT_FOUND -> "NoSuchCatalogException";

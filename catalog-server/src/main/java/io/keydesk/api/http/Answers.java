@@ -1,17 +1,13 @@
 package io.keydesk.api.http;
 
+import io.keydesk.domain.Spelling;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 
 /** Answers that several protocols give. */
 public final class Answers {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
-                    "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
-            .withZone(ZoneOffset.UTC);
 
     private Answers() {}
 
@@ -20,8 +16,7 @@ public final class Answers {
         return ResponseEntity.ok().contentType(MediaType.TEXT_PLAIN).body("200 OK");
     }
 
-    /** ISO-8601 at a fixed width, so that times sort as text. */
-    public static String time(Instant time) {
-        return TIME.format(time);
+    public static @Nullable String timeOrNull(@Nullable Instant time) {
+        return time == null ? null : Spelling.format(time);
     }
 }

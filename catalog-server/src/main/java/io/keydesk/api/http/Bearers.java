@@ -6,7 +6,6 @@ import io.keydesk.access.Caller;
 import io.keydesk.access.Sessions;
 import io.keydesk.access.SignIn;
 import io.keydesk.access.TokenVerifier;
-import io.keydesk.domain.Principal;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
@@ -36,6 +35,10 @@ public class Bearers implements BearerTokenResolver, HandlerMethodArgumentResolv
 
     public static final String TOKEN_ROUTE = "/api/1.0/unity-control/auth/tokens";
 
+    public static final String ICEBERG_TOKEN_ROUTE = "/api/2.1/unity-catalog/iceberg/v1/oauth/tokens";
+    public static final String ICEBERG_ALIAS_TOKEN_ROUTE = "/api/2.1/unity-catalog/iceberg-rest/v1/oauth/tokens";
+    static final List<String> TOKEN_ROUTES = List.of(TOKEN_ROUTE, ICEBERG_TOKEN_ROUTE, ICEBERG_ALIAS_TOKEN_ROUTE);
+
     private final BearerTokenResolver header = new DefaultBearerTokenResolver();
     private final TokenVerifier verifier;
     private final SignIn signIn;
@@ -50,7 +53,7 @@ public class Bearers implements BearerTokenResolver, HandlerMethodArgumentResolv
     /** The token route ignores a bearer, since a client may still send the expired one that it has come to replace. */
     @Override
     public @Nullable String resolve(HttpServletRequest request) {
-        if (request.getRequestURI().equals(TOKEN_ROUTE)) {
+        if (TOKEN_ROUTES.contains(request.getRequestURI())) {
             return null;
         }
         String token = header.resolve(request);
@@ -58,12 +61,14 @@ public class Bearers implements BearerTokenResolver, HandlerMethodArgumentResolv
         return cookie != null && Sessions.isOurs(cookie.getValue()) ? cookie.getValue() : token;
     }
 
-    AuthenticationManager authenticator() {
+    AuthenticationManager authenticator(HttpServletRequest request) {
         return presented -> {
             String token = String.valueOf(presented.getCredentials());
             try {
                 return new PreAuthenticatedAuthenticationToken(
-                        Sessions.isOurs(token) ? sessions.holder(token) : verifier.decode(token), "", List.of());
+                        Sessions.isOurs(token) ? sessions.caller(token, requestId(request)) : verifier.decode(token),
+                        "",
+                        List.of());
             } catch (BadJwtException e) {
                 throw new InvalidBearerTokenException("The token was refused", e);
             }
@@ -84,8 +89,8 @@ public class Bearers implements BearerTokenResolver, HandlerMethodArgumentResolv
         Authentication verified =
                 requireNonNull(SecurityContextHolder.getContext().getAuthentication());
         String requestId = requestId(requireNonNull(request.getNativeRequest(HttpServletRequest.class)));
-        return verified.getPrincipal() instanceof Principal holder
-                ? new Caller(holder.id(), holder.name(), requestId)
+        return verified.getPrincipal() instanceof Caller holder
+                ? holder
                 : signIn.caller((Jwt) requireNonNull(verified.getPrincipal()), requestId);
     }
 

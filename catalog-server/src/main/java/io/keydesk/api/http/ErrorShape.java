@@ -7,6 +7,11 @@ import org.springframework.http.MediaType;
 public interface ErrorShape {
     String pathPrefix();
 
+    /** What a 401 asks for. */
+    default String challenge(Failure failure) {
+        return "Bearer";
+    }
+
     default String contentType() {
         return MediaType.APPLICATION_JSON_VALUE;
     }

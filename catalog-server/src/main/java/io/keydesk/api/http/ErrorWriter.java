@@ -22,6 +22,9 @@ import tools.jackson.databind.json.JsonMapper;
 class ErrorWriter implements HandlerExceptionResolver, Ordered {
     private static final Logger LOG = LoggerFactory.getLogger(ErrorWriter.class);
 
+    /** The request attribute that says that the client went away, or that a streamed answer failed half-way. */
+    static final String BROKEN_OFF = "keydesk.brokenOff";
+
     private final List<ErrorShape> shapes;
     private final JsonMapper json;
 
@@ -48,8 +51,7 @@ class ErrorWriter implements HandlerExceptionResolver, Ordered {
     void write(HttpServletRequest request, HttpServletResponse response, Throwable thrown) {
         Failure failure = Failures.of(thrown);
         if (response.isCommitted()) {
-            // The client went away, or a streamed answer broke off; its JSON is left unfinished, so it cannot pass for
-            // whole.
+            request.setAttribute(BROKEN_OFF, true);
             LOG.info(
                     "The answer to request {} broke off: {}",
                     RequestFilter.id(request),
@@ -59,11 +61,12 @@ class ErrorWriter implements HandlerExceptionResolver, Ordered {
         log(request, failure);
         ErrorShape shape = shapeFor(String.valueOf(request.getRequestURI()));
         response.resetBuffer();
+        response.setHeader("Content-Disposition", null);
         response.setStatus(shape.status(failure));
         response.setContentType(shape.contentType());
-        if (failure.code() == ErrorCode.UNAUTHENTICATED) {
-            response.setHeader("WWW-Authenticate", "Bearer");
-        } else if (failure.code() == ErrorCode.UNAVAILABLE) {
+        if (failure.code().status() == 401) {
+            response.setHeader("WWW-Authenticate", shape.challenge(failure));
+        } else if (failure.code() == ErrorCode.UNAVAILABLE || failure.code() == ErrorCode.RESOURCE_EXHAUSTED) {
             response.setHeader("Retry-After", "1");
         }
         try {

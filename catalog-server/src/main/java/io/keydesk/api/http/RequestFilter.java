@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.apache.coyote.CloseNowException;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
@@ -39,7 +40,8 @@ class RequestFilter extends OncePerRequestFilter {
     }
 
     @Override
-    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain) {
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws CloseNowException {
         request.setAttribute(ID, UUID.randomUUID().toString());
         response.setHeader(ID, id(request));
         try {
@@ -55,6 +57,10 @@ class RequestFilter extends OncePerRequestFilter {
             chain.doFilter(request.getContentLengthLong() < 0 ? new Bounded(request) : request, response);
         } catch (IOException | ServletException | RuntimeException e) {
             errors.write(request, response, e);
+        }
+        // Ending the answer in good order would let half a CSV file pass for a whole one.
+        if (request.getAttribute(ErrorWriter.BROKEN_OFF) != null) {
+            throw new CloseNowException();
         }
     }
 

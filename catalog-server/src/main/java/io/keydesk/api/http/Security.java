@@ -5,7 +5,6 @@ import io.keydesk.domain.Failure;
 import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.http.SessionCreationPolicy;
@@ -28,7 +27,9 @@ class Security implements WebMvcConfigurer {
         "/v3/api-docs.yaml",
         "/swagger-ui.html",
         "/swagger-ui/**",
-        Bearers.TOKEN_ROUTE
+        Bearers.TOKEN_ROUTE,
+        Bearers.ICEBERG_TOKEN_ROUTE,
+        Bearers.ICEBERG_ALIAS_TOKEN_ROUTE
     };
 
     private final Bearers bearers;
@@ -40,7 +41,7 @@ class Security implements WebMvcConfigurer {
     @Bean
     SecurityFilterChain bearerTokens(HttpSecurity http, ErrorWriter errors) {
         AuthenticationEntryPoint refuse = (request, response, e) -> errors.write(request, response, unauthenticated(e));
-        AuthenticationManager authenticator = bearers.authenticator();
+
         return http.csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
                 .requestCache(AbstractHttpConfigurer::disable)
@@ -48,7 +49,7 @@ class Security implements WebMvcConfigurer {
                 .authorizeHttpRequests(routes ->
                         routes.requestMatchers(OPEN).permitAll().anyRequest().authenticated())
                 .oauth2ResourceServer(server -> server.bearerTokenResolver(bearers)
-                        .authenticationManagerResolver(request -> authenticator)
+                        .authenticationManagerResolver(bearers::authenticator)
                         .protectedResourceMetadata(metadata -> metadata.protectedResourceMetadataCustomizer(
                                 claims -> claims.tlsClientCertificateBoundAccessTokens(false)))
                         .authenticationEntryPoint(refuse))

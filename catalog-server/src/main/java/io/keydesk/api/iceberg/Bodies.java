@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import io.keydesk.domain.Failure;
+import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.RESTSerializers;
@@ -29,8 +30,8 @@ final class Bodies {
 
     /** Iceberg's parser would take a body with a misspelled field for a commit of nothing. */
     static UpdateTableRequest commit(Object body) {
-        if (body instanceof Map<?, ?> fields && fields.get("updates") == null) {
-            throw Failure.invalid("The field 'updates' is required, and must not be null.");
+        if (!(body instanceof Map<?, ?> fields && fields.get("updates") instanceof List<?>)) {
+            throw Failure.invalid("The field 'updates' is required, and must be an array.");
         }
         return read(body, UpdateTableRequest.class);
     }

@@ -6,6 +6,7 @@ import com.unboundid.scim2.common.filters.Filter;
 import com.unboundid.scim2.common.filters.FilterType;
 import com.unboundid.scim2.common.utils.FilterEvaluator;
 import io.keydesk.domain.Failure;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -20,7 +21,11 @@ final class Syntax {
 
     private Syntax() {}
 
-    static Filter filter(String text) {
+    static Optional<Filter> optionalFilter(@Nullable String text) {
+        return Optional.ofNullable(text).filter(given -> !given.isBlank()).map(Syntax::filter);
+    }
+
+    private static Filter filter(String text) {
         try {
             // Entra ID writes emails[type eq "work"].value eq "x", which the RFC allows only in a path.
             return Filter.fromString(

@@ -9,8 +9,10 @@ import io.keydesk.domain.Failure;
 import io.keydesk.domain.Principal;
 import io.keydesk.domain.Principal.Trait;
 import io.keydesk.domain.Spelling;
+import io.keydesk.principal.Listing;
 import io.keydesk.principal.Users;
 import io.keydesk.spec.scim.Attribute;
+import io.keydesk.spec.scim.GroupMember;
 import io.keydesk.spec.scim.Meta;
 import io.keydesk.spec.scim.PatchRequest;
 import io.keydesk.spec.scim.PersonName;
@@ -19,6 +21,8 @@ import io.keydesk.spec.scim.UserResourceList;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -62,23 +66,19 @@ class UserController {
             @RequestParam(required = false) @Nullable String filter,
             @RequestParam(defaultValue = "1") int startIndex,
             @RequestParam(defaultValue = "50") int count) {
-        Users.Filter wanted = null;
-        if (filter != null && !filter.isBlank()) {
-            Filter parsed = Syntax.filter(filter);
-            wanted = new Users.Filter(
-                    user -> Syntax.matches(parsed, resource(user)), Syntax.equalTo(parsed, "userName"));
-        }
+        Optional<Filter> parsed = Syntax.optionalFilter(filter);
         int first = Math.max(startIndex, 1);
-        Users.Listing found = users.list(caller, wanted, first - 1, Math.max(0, Math.min(count, 1000)));
+        Listing<Principal> found = users.list(
+                caller,
+                parsed.<Predicate<Principal>>map(wanted -> user -> Syntax.matches(wanted, resource(user)))
+                        .orElse(null),
+                parsed.map(wanted -> Syntax.equalTo(wanted, "userName")).orElse(null),
+                first - 1,
+                ScimApi.pageSize(count));
         List<UserResource> resources =
-                found.users().stream().map(UserController::resource).toList();
+                found.items().stream().map(UserController::resource).toList();
         return new UserResourceList(
-                List.of("urn:ietf:params:scim:api:messages:2.0:ListResponse"),
-                found.total(),
-                resources.size(),
-                first,
-                resources,
-                new Meta("User", null, null));
+                ScimApi.LIST, found.total(), resources.size(), first, resources, new Meta("User", null, null));
     }
 
     @GetMapping("/Users/{id}")
@@ -109,22 +109,30 @@ class UserController {
 
     @GetMapping("/Me")
     UserResource getSelf(Caller caller) {
-        return resource(users.me(caller));
+        Users.Self self = users.me(caller);
+        return resource(
+                self.principal(),
+                self.groups().stream().map(GroupController::member).toList());
     }
 
     private static UserResource resource(Principal user) {
+        return resource(user, null);
+    }
+
+    private static UserResource resource(Principal user, @Nullable List<GroupMember> groups) {
         Principal.Profile profile = user.profile();
         PersonName name = new PersonName(profile.get(Trait.GIVEN_NAME), profile.get(Trait.FAMILY_NAME));
         return new UserResource(
                 List.of("urn:ietf:params:scim:schemas:core:2.0:User"),
                 user.id().toString(),
                 profile.get(Trait.EXTERNAL_ID),
-                new Meta("User", Answers.time(user.createdAt()), Answers.time(user.updatedAt())),
+                ScimApi.meta(user),
                 user.userName(),
                 name.givenName() == null && name.familyName() == null ? null : name,
                 requireNonNullElse(profile.get(Trait.DISPLAY_NAME), user.name().toString()),
                 user.active(),
                 List.of(new Attribute(user.name().toString(), true, "work")),
-                List.of(new Attribute(requireNonNullElse(profile.get(Trait.PICTURE_URL), ""), null, null)));
+                List.of(new Attribute(requireNonNullElse(profile.get(Trait.PICTURE_URL), ""), null, null)),
+                groups);
     }
 }

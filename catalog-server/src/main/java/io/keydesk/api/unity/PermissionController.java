@@ -8,15 +8,22 @@ import io.keydesk.domain.Privilege;
 import io.keydesk.domain.Spelling;
 import io.keydesk.grant.GrantChange;
 import io.keydesk.grant.Permissions;
+import io.keydesk.report.AccessReport;
+import io.keydesk.report.Via;
+import io.keydesk.spec.unity.EffectivePermissionsList;
+import io.keydesk.spec.unity.EffectivePrivilege;
+import io.keydesk.spec.unity.EffectivePrivilegeAssignment;
 import io.keydesk.spec.unity.PermissionsChange;
 import io.keydesk.spec.unity.PermissionsList;
 import io.keydesk.spec.unity.PrivilegeAssignment;
 import io.keydesk.spec.unity.UpdatePermissions;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
@@ -30,17 +37,40 @@ import org.springframework.web.bind.annotation.RestController;
 
 @Tag(name = "Grants")
 @RestController
-@RequestMapping(
-        path = UnityApi.BASE + "/permissions/{securable_type}/{full_name}",
-        produces = MediaType.APPLICATION_JSON_VALUE)
+@RequestMapping(path = UnityApi.BASE, produces = MediaType.APPLICATION_JSON_VALUE)
 class PermissionController {
-    private final Permissions permissions;
+    private static final String OBJECT = "/{securable_type}/{full_name}";
 
-    PermissionController(Permissions permissions) {
+    private final Permissions permissions;
+    private final AccessReport access;
+
+    PermissionController(Permissions permissions, AccessReport access) {
         this.permissions = permissions;
+        this.access = access;
     }
 
-    @GetMapping
+    @GetMapping("/effective-permissions" + OBJECT)
+    EffectivePermissionsList getEffectivePermissions(
+            Caller caller,
+            @PathVariable("securable_type") String type,
+            @PathVariable("full_name") String fullName,
+            @RequestParam(defaultValue = "") String principal) {
+        Address address = Address.parse(Kind.parse(type), fullName);
+        Map<String, List<EffectivePrivilege>> held = new TreeMap<>();
+        for (Via via : access.effective(caller, address, principal.isEmpty() ? null : Name.ofPrincipal(principal))) {
+            boolean inherited = via.on().kind() != address.kind();
+            held.computeIfAbsent(via.holder().toString(), name -> new ArrayList<>())
+                    .add(new EffectivePrivilege(
+                            via.privilege().toString(),
+                            inherited ? via.on().kind().name() : null,
+                            inherited ? via.on().toString() : null));
+        }
+        return new EffectivePermissionsList(held.entrySet().stream()
+                .map(one -> new EffectivePrivilegeAssignment(one.getKey(), one.getValue()))
+                .toList());
+    }
+
+    @GetMapping("/permissions" + OBJECT)
     PermissionsList getPermissions(
             Caller caller,
             @PathVariable("securable_type") String type,
@@ -50,7 +80,7 @@ class PermissionController {
         return list(permissions.get(caller, Address.parse(Kind.parse(type), fullName), only));
     }
 
-    @PatchMapping
+    @PatchMapping("/permissions" + OBJECT)
     PermissionsList updatePermissions(
             Caller caller,
             @PathVariable("securable_type") String type,

@@ -27,8 +27,14 @@ record Draft(
     private static final List<String> WRITE_PATHS =
             List.of(METADATA_PATH, "write.data.path", "write.object-storage.path", "write.folder-storage.path");
 
-    static Draft of(Metadata metadata) {
+    private static final int NEWEST_FORMAT = 3;
+
+    static Draft of(Metadata given) {
         return Metadata.checked(() -> {
+            Metadata metadata = given.withoutSecrets();
+            if (metadata instanceof Metadata.OfTable it && it.table().formatVersion() > NEWEST_FORMAT) {
+                throw Failure.invalid("The format version must be 1, 2 or 3.");
+            }
             String json = metadata.json();
             if (json.length() > MetadataFiles.MAX_BYTES / 2) {
                 throw Failure.invalid("The metadata would be larger than the limit of 32 MiB. Expire some snapshots.");

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -148,6 +149,9 @@ public class IcebergCommits {
                             .filter(swap -> swap.draft() != null)
                             .forEach(swap -> files.discard(
                                     swap.table().target(), swap.next().file()));
+                    steps.forEach(step -> Optional.ofNullable(step.draft())
+                            .ifPresent(draft -> relocation.undo(
+                                    step.table(), draft, step.base().file())));
                 }
             }
             LockSupport.parkNanos(Duration.ofMillis(ThreadLocalRandom.current().nextLong(10L << Math.min(attempt, 5)))
@@ -193,6 +197,13 @@ public class IcebergCommits {
                 .map(IcebergCommits::pointer)
                 .toList()
                 .equals(swaps.stream().map(swap -> swap.base().file()).toList())) {
+            return false;
+        }
+        // A failed move may have given back the folder that this commit wrote to.
+        if (swaps.stream()
+                .anyMatch(swap -> !states.lockedDetails(swap.table().target().id())
+                        .folders()
+                        .containsAll(swap.table().target().folders()))) {
             return false;
         }
         for (int i = 0; i < swaps.size(); i++) {

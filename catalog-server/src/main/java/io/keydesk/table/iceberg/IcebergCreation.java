@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.keydesk.access.Authorized;
 import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
 import io.keydesk.access.Governance;
 import io.keydesk.access.Operation;
 import io.keydesk.domain.Address;
@@ -21,6 +22,7 @@ import io.keydesk.namespace.Lifecycle;
 import io.keydesk.storage.Locations;
 import io.keydesk.storage.Vended;
 import io.keydesk.storage.Vendor;
+import io.keydesk.store.Retained;
 import io.keydesk.store.Securables;
 import io.keydesk.store.TableStates;
 import io.keydesk.table.Staging;
@@ -52,8 +54,13 @@ public class IcebergCreation {
     private final MetadataFiles files;
     private final Vendor vendor;
 
+    private final Gate gate;
+    private final Retained retained;
+
     IcebergCreation(
             Names names,
+            Gate gate,
+            Retained retained,
             Governance governance,
             Lifecycle lifecycle,
             Staging staging,
@@ -63,6 +70,8 @@ public class IcebergCreation {
             MetadataFiles files,
             Vendor vendor) {
         this.names = names;
+        this.gate = gate;
+        this.retained = retained;
         this.governance = governance;
         this.lifecycle = lifecycle;
         this.staging = staging;
@@ -130,11 +139,16 @@ public class IcebergCreation {
         StoragePath managedFolder = locations.managedFolder(schema, "tables", id);
         Draft draft = Draft.of(Metadata.checked(() -> at.apply(managedFolder.literal())));
         draft.checkWritesInside(List.of(draft.folder()));
-        checkUuidIsFree(draft.uuid());
+        checkUuidIsFree(caller, draft.uuid());
 
         Optional<Securable> reserved = staging.at(caller, draft.folder(), DataFormat.ICEBERG)
                 .filter(own -> schema.target().id().equals(own.parentId()) && Sort.of(own) == sort);
         if (reserved.isPresent()) {
+            if (!draft.folder()
+                    .equals(locations.managedFolder(
+                            schema, "tables", reserved.get().id()))) {
+                locations.require(caller, Operation.PLACE_TABLE, draft.folder());
+            }
             return next.apply(reserved.get(), draft);
         }
         boolean managed = draft.folder().equals(managedFolder);
@@ -156,7 +170,7 @@ public class IcebergCreation {
         try {
             return governance.change(() -> names.schema(caller, Operation.CREATE_TABLE, address.parent()), change -> {
                 names.checkFree(change.authorized(), address, draft.sort());
-                checkUuidIsFree(draft.uuid());
+                checkUuidIsFree(caller, draft.uuid());
                 Securable still = staging.at(caller, staged.folder(), DataFormat.ICEBERG)
                         .filter(own -> own.id().equals(staged.id())
                                 && change.authorized().target().id().equals(own.parentId()))
@@ -180,10 +194,19 @@ public class IcebergCreation {
     }
 
     /** It names no table, since the caller may not see it. */
-    void checkUuidIsFree(@Nullable UUID uuid) {
-        if (uuid != null && securables.hasFormatId(uuid)) {
+    void checkUuidIsFree(Caller caller, @Nullable UUID uuid) {
+        if (uuid != null
+                && (securables.hasFormatId(uuid)
+                        || retained.withFormatId(uuid).stream()
+                                .anyMatch(old -> !old.kept().isEmpty() && !mayReclaim(caller, old)))) {
             throw Failure.invalid("A table or view with the UUID " + uuid
                     + " is already in the catalog. A second one would fork it.");
         }
+    }
+
+    boolean mayReclaim(Caller caller, Retained.Table old) {
+        Authorized metastore = gate.require(caller, Operation.LOOK_UP, Address.METASTORE);
+        return metastore.permits(Operation.RECLAIM)
+                || (old.formerOwner() != null && metastore.identities().contains(old.formerOwner()));
     }
 }

@@ -2,7 +2,6 @@ package io.keydesk.table.iceberg;
 
 import io.keydesk.access.Authorized;
 import io.keydesk.access.Caller;
-import io.keydesk.access.Gate;
 import io.keydesk.access.Governance;
 import io.keydesk.access.Operation;
 import io.keydesk.domain.Address;
@@ -21,7 +20,6 @@ import io.keydesk.store.TableStates;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 
@@ -29,7 +27,7 @@ import org.springframework.stereotype.Service;
 @Service
 public class IcebergRegistration {
     private final Names names;
-    private final Gate gate;
+
     private final Governance governance;
     private final Lifecycle lifecycle;
     private final Locations locations;
@@ -42,7 +40,6 @@ public class IcebergRegistration {
 
     IcebergRegistration(
             Names names,
-            Gate gate,
             Governance governance,
             Lifecycle lifecycle,
             Locations locations,
@@ -53,7 +50,7 @@ public class IcebergRegistration {
             IcebergCommits commits,
             IcebergTables tables) {
         this.names = names;
-        this.gate = gate;
+
         this.governance = governance;
         this.lifecycle = lifecycle;
         this.locations = locations;
@@ -79,22 +76,27 @@ public class IcebergRegistration {
 
     private void add(Caller caller, Address address, Sort sort, String file, StoragePath path) {
         StoragePath near = path.parent();
-        Optional<Retained.Table> holder = retained.at(path).filter(old -> mayReclaim(caller, old));
+        Optional<Retained.Table> holder = retained.at(path).filter(old -> creation.mayReclaim(caller, old));
         if (holder.isEmpty()) {
             locations.checkPlace(caller, near);
         }
-        Draft draft = Draft.of(files.read(holder.map(Retained.Table::folders).orElse(List.of(near)), file, sort)
+        Draft draft = Draft.of(files.read(holder.map(Retained.Table::kept).orElse(List.of(near)), file, sort)
                 .metadata());
 
-        Supplier<Optional<Retained.Table>> former = () ->
-                retained.at(path).or(() -> retained.withFormatId(draft.uuid())).filter(old -> mayReclaim(caller, old));
         governance.change(() -> names.schema(caller, Operation.CREATE_TABLE, address.parent()), change -> {
             names.checkFree(change.authorized(), address, sort);
-            creation.checkUuidIsFree(draft.uuid());
-            Optional<Retained.Table> old = former.get();
+            creation.checkUuidIsFree(caller, draft.uuid());
+            // A table that had moved comes back with all of its folders. A copy of it elsewhere gets none of them.
+            Optional<Retained.Table> old = Stream.concat(
+                            retained.at(path).stream(), retained.withFormatId(draft.uuid()).stream())
+                    .filter(former -> former.folders().stream().anyMatch(own -> own.contains(path)))
+                    .findFirst();
             List<StoragePath> inherited = old.map(Retained.Table::folders).orElse(List.of());
-            boolean managed = inherited.stream().anyMatch(own -> own.contains(draft.folder()));
-            List<StoragePath> folders = managed
+            List<StoragePath> kept = old.filter(former -> creation.mayReclaim(caller, former))
+                    .map(Retained.Table::kept)
+                    .orElse(List.of());
+            boolean managed = kept.stream().anyMatch(own -> own.contains(draft.folder()));
+            List<StoragePath> folders = inherited.stream().anyMatch(own -> own.contains(draft.folder()))
                     ? inherited
                     : Stream.concat(Stream.of(draft.folder()), inherited.stream())
                             .toList();
@@ -115,19 +117,16 @@ public class IcebergRegistration {
                             folders.get(0),
                             folders.subList(1, folders.size()),
                             draft.uuid()));
-            if (!managed) {
-                locations.require(caller, Operation.PLACE_TABLE, draft.folder());
-                locations.checkOneKeyOpens(folders);
-                locations.claimExternal(caller, id, draft.folder());
+            for (StoragePath folder : folders) {
+                if (!kept.contains(folder)) {
+                    locations.require(caller, Operation.PLACE_TABLE, folder);
+                    locations.checkOneKeyOpens(folders);
+                    locations.claimExternal(caller, id, folder);
+                }
             }
             old.ifPresent(table -> retained.handOver(table, id));
             states.insert(id, draft.state().withIceberg(new TableState.Iceberg(file, draft.folder())));
             return created;
         });
-    }
-
-    private boolean mayReclaim(Caller caller, Retained.Table old) {
-        return caller.id().equals(old.formerOwner())
-                || gate.require(caller, Operation.LOOK_UP, Address.METASTORE).permits(Operation.RECLAIM);
     }
 }

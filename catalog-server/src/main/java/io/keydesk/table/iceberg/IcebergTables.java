@@ -103,6 +103,7 @@ public class IcebergTables {
                                 .withMetadataLocation(stored.file())
                                 .suppressHistoricalSnapshots()
                                 .build())
+                        .withoutSecrets()
                         .json()
                 : stored.json();
         return new Loaded(table.target().id(), stored.file(), json, withKey ? bestKey(table) : null);

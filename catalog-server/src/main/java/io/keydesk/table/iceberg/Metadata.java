@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
+import io.keydesk.domain.TableState;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.RetryableValidationException;
 import org.apache.iceberg.Schema;
@@ -35,6 +38,15 @@ sealed interface Metadata {
 
     /** Checks the requirements and applies the updates. Returns this very object if they change nothing. */
     Metadata updated(UpdateTableRequest request);
+
+    Metadata without(Set<String> properties);
+
+    default Metadata withoutSecrets() {
+        Set<String> secret = properties().keySet().stream()
+                .filter(TableState::mayHoldASecret)
+                .collect(Collectors.toSet());
+        return secret.isEmpty() ? this : without(secret);
+    }
 
     static Metadata parse(Sort sort, String file, String json) {
         return sort == Sort.TABLE
@@ -94,6 +106,12 @@ sealed interface Metadata {
             return next.changes().isEmpty() ? this : new OfTable(next);
         }
 
+        @Override
+        public Metadata without(Set<String> properties) {
+            return new OfTable(
+                    TableMetadata.buildFrom(table).removeProperties(properties).build());
+        }
+
         /** What the commit of a staged create describes. */
         static OfTable fromNothing(List<MetadataUpdate> updates, String locationUnlessGiven) {
             TableMetadata.Builder builder = updates.stream()
@@ -141,6 +159,12 @@ sealed interface Metadata {
             request.updates().forEach(update -> update.applyTo(builder));
             ViewMetadata next = builder.build();
             return next.changes().isEmpty() ? this : new OfView(next);
+        }
+
+        @Override
+        public Metadata without(Set<String> properties) {
+            return new OfView(
+                    ViewMetadata.buildFrom(view).removeProperties(properties).build());
         }
 
         String sql() {

@@ -97,7 +97,7 @@ class MetadataFiles {
         }
         try {
             Metadata metadata = Metadata.parse(sort, file, new String(bytes, UTF_8));
-            return new Stored(file, metadata, metadata.json());
+            return new Stored(file, metadata, metadata.withoutSecrets().json());
         } catch (RuntimeException e) {
             // The parser's message quotes the file, which the caller may have no right to read.
             throw new Failure(

@@ -1,32 +1,55 @@
 package io.keydesk.table.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import io.keydesk.access.Authorized;
 import io.keydesk.access.Gate;
 import io.keydesk.access.Governance;
 import io.keydesk.access.Operation;
 import io.keydesk.domain.Details;
+import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.StoragePath;
 import io.keydesk.namespace.Edit;
 import io.keydesk.namespace.Lifecycle;
 import io.keydesk.storage.Locations;
+import io.keydesk.store.Claims;
+import io.keydesk.store.TableStates;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /** A commit that moves a table adds a folder to it. The table keeps its old ones, where its older files still are. */
 @Component
 class Relocation {
+    private static final Logger LOG = LoggerFactory.getLogger(Relocation.class);
+
     private final Gate gate;
     private final Governance governance;
     private final Lifecycle lifecycle;
     private final Locations locations;
 
-    Relocation(Gate gate, Governance governance, Lifecycle lifecycle, Locations locations) {
+    private final Claims claims;
+    private final TableStates states;
+    private final IcebergCreation creation;
+
+    Relocation(
+            Gate gate,
+            Governance governance,
+            Lifecycle lifecycle,
+            Locations locations,
+            Claims claims,
+            TableStates states,
+            IcebergCreation creation) {
+        this.claims = claims;
+        this.states = states;
+        this.creation = creation;
         this.gate = gate;
         this.governance = governance;
         this.lifecycle = lifecycle;
@@ -38,6 +61,9 @@ class Relocation {
         UUID known = table.target().details(Details.Table.class).formatId();
         if (known != null && !known.equals(draft.uuid())) {
             throw Failure.invalid("A table's UUID cannot change.");
+        }
+        if (known == null) {
+            creation.checkUuidIsFree(table.caller(), draft.uuid());
         }
         List<StoragePath> folders = table.target().folders();
         boolean moves = moves(table, draft);
@@ -56,13 +82,7 @@ class Relocation {
             return table;
         }
         UUID id = table.target().id();
-        Supplier<Authorized> afresh = () -> gate.requireById(
-                        table.caller(),
-                        Operation.COMMIT,
-                        id,
-                        Set.of(Kind.TABLE),
-                        table.address().phrase())
-                .orElseThrow(() -> draft.sort().notFound(Names.of(table.address())));
+        Supplier<Authorized> afresh = () -> afresh(table, draft);
         governance.change(afresh, change -> {
             Details.Table details = change.authorized().target().details(Details.Table.class);
             if (check(change.authorized(), draft)) {
@@ -72,6 +92,42 @@ class Relocation {
             return lifecycle.update(change, new Edit(null, null, null), details);
         });
         return afresh.get();
+    }
+
+    /**
+     * Gives back the folder that a commit claimed before it failed. If another commit has won since, the folder stays, because that one may use it.
+     *
+     * @param table as it was before {@link #follow}
+     */
+    void undo(Authorized table, Draft draft, String baseFile) {
+        if (!moves(table, draft)) {
+            return;
+        }
+        UUID id = table.target().id();
+        try {
+            governance.change(() -> afresh(table, draft), change -> {
+                Details.Table now = change.authorized().target().details(Details.Table.class);
+                Details.Table before = table.target().details(Details.Table.class);
+                if (!requireNonNull(states.lock(id).iceberg()).file().equals(baseFile)
+                        || !now.equals(before.movedTo(draft.folder()))) {
+                    throw new Failure(ErrorCode.ABORTED, "the table has changed");
+                }
+                claims.release(id, draft.folder());
+                return lifecycle.update(change, new Edit(null, null, null), before);
+            });
+        } catch (Failure e) {
+            LOG.debug("Table {} keeps the folder of a failed commit: {}", id, e.getMessage());
+        }
+    }
+
+    private Authorized afresh(Authorized table, Draft draft) {
+        return gate.requireById(
+                        table.caller(),
+                        Operation.COMMIT,
+                        table.target().id(),
+                        Set.of(Kind.TABLE),
+                        table.address().phrase())
+                .orElseThrow(() -> draft.sort().notFound(Names.of(table.address())));
     }
 
     private static boolean moves(Authorized table, Draft draft) {

@@ -7,17 +7,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.keydesk.ServerTest;
 import io.keydesk.rig.DeltaTable;
 import io.keydesk.rig.Reply;
+import io.keydesk.rig.Scratch;
 import io.keydesk.rig.Warehouse;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -132,7 +136,7 @@ class IcebergCommitTest extends ServerTest {
                         "UUID cannot change",
                         json("action", "assign-uuid", "uuid", UUID.randomUUID().toString()),
                         "format version",
-                        json("action", "upgrade-format-version", "format-version", 99),
+                        json("action", "upgrade-format-version", "format-version", 4),
                         "unknown schema",
                         json("action", "set-current-schema", "schema-id", 5),
                         "must lie inside",
@@ -323,5 +327,52 @@ class IcebergCommitTest extends ServerTest {
                         .ok()
                         .required("endpoints"))
                 .hasSize(25);
+    }
+
+    @Test
+    void propertiesThatMayHoldSecretsAreNeitherStoredNorServed() throws IOException {
+        taxi.create("u", "properties", json("fs.s3a.secret.key", "hunter2")).ok();
+        assertThat(taxi.commit("u", set("option.fs.token", "hunter2", "k", "v"))
+                        .ok()
+                        .toString())
+                .doesNotContain("hunter2");
+        for (Path written : files("u")) {
+            assertThat(written).content().doesNotContain("hunter2");
+        }
+        Path own = file(taxi.pointer("u")).resolveSibling("own.metadata.json");
+        Files.writeString(
+                own, Files.readString(file(taxi.pointer("u"))).replace("\"k\":\"v\"", "\"fs.key\":\"hunter2\""));
+        taxi.send("DELETE", "/tables/u", null).expect(204);
+        assertThat(taxi.register("u", own.toString()).ok().toString()
+                        + taxi.load("u?snapshots=refs").ok())
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aMoveThatFailsGivesItsFolderBack() throws IOException {
+        Path blocked = Scratch.folder("move").resolve("t");
+        Files.writeString(blocked, "a file where the folder would be");
+        taxi.commit("t", Warehouse.moveTo(blocked.toString())).expect(400);
+        admin.createTable(schema + ".heir", "storage_location", blocked.toString())
+                .ok();
+        taxi.commit("t", set("k", "v")).ok();
+    }
+
+    /** Holding the state's row makes the commit wait just before its swap. */
+    @Test
+    void aCommitThatADropOvertakesIsNotAcknowledged() throws Exception {
+        Path folder = file(taxi.pointer("t")).getParent();
+        CompletableFuture<Reply> commit;
+        try (Connection holder = bean(DataSource.class).getConnection()) {
+            holder.setAutoCommit(false);
+            holder.createStatement()
+                    .execute("select * from table_state where table_id = '" + id(admin.get("/tables/" + schema + ".t"))
+                            + "' for update");
+            commit = CompletableFuture.supplyAsync(() -> taxi.commit("t", set("k", "v")));
+            eventually(() -> assertThat(folder).isDirectoryContaining("glob:**/00001-*"));
+            taxi.send("DELETE", "/tables/t", null).expect(204);
+            holder.rollback();
+        }
+        commit.join().refused(404, "NoSuchTableException");
     }
 }

@@ -268,4 +268,46 @@ class IcebergLocationTest extends ServerTest {
         admin.delete("/schemas/" + schema).expect(200);
         assertThat(bus.load("t").ok().required("metadata-location").asString()).isEqualTo(file);
     }
+
+    @Test
+    void aTableThatMovedComesBackWithAllItsFoldersOrNotAtAll() {
+        placing(owner).create("t", "location", url + "/first").ok();
+        String file = owner.commit("t", moveTo(url + "/second"))
+                .ok()
+                .required("metadata-location")
+                .asString();
+        owner.send("DELETE", "/tables/t", null).expect(204);
+        owner.create("squatter", "location", url + "/first").ok();
+        owner.register("t", file).refused(400, "/first");
+        owner.send("DELETE", "/tables/squatter", null).expect(204);
+        assertThat(writes(owner.register("t", file), url + "/first")).isTrue();
+    }
+
+    @Test
+    void aCopyOfARetainedTableGetsNoneOfItsFolders() {
+        JsonNode kept = owner.create("t").ok();
+        String location = kept.at("/metadata/location").asString();
+        minio.put(
+                zone + "/copy/0.metadata.json",
+                minio.get(key(kept.required("metadata-location").asString())).replace(location, url + "/copy"));
+        owner.send("DELETE", "/tables/t", null).expect(204);
+        placing(member()).register("copy", url + "/copy/0.metadata.json").refused(400, "fork");
+        assertThat(writes(placing(owner).register("copy", url + "/copy/0.metadata.json"), location))
+                .isFalse();
+    }
+
+    @Test
+    void aReservationDoesNotOutlastTheRightToItsPlace() {
+        String refresh = "/iceberg/"
+                + placing(owner)
+                        .create("t", "location", url + "/t", "stage-create", true)
+                        .ok()
+                        .at("/config/client.refresh-credentials-endpoint")
+                        .asString();
+        admin.revoke("external_location", zone, owner.caller(), "CREATE EXTERNAL TABLE");
+        owner.caller().get(refresh).expect(403);
+        owner.caller()
+                .post(owner.path("/tables"), json("name", "t", "schema", Warehouse.SCHEMA, "location", url + "/t"))
+                .expect(403);
+    }
 }

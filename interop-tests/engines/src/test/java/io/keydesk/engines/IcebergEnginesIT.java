@@ -7,6 +7,7 @@ import io.keydesk.rig.Api;
 import io.keydesk.rig.Child;
 import io.keydesk.rig.Installation;
 import io.keydesk.rig.Run;
+import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;
 import io.keydesk.rig.Warehouse;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Real PyIceberg and Spark on one table, as a user who is no admin and holds no key to the store. */
 class IcebergEnginesIT {
@@ -91,5 +93,33 @@ class IcebergEnginesIT {
         assertThat(readers.sql("select id from " + table + "_twice")).containsExactly("2");
         assertThatThrownBy(() -> readers.sql("insert into " + table + " values (2)"))
                 .hasStackTraceContaining("403");
+    }
+
+    @Test
+    void aPurgeIsLeftToTheCatalogWhichSparesAFolderThatTheClientNamed() {
+        spark.sql("create table " + table + " using iceberg location '" + shop.folder("own") + "' as select 1L as id");
+        List<String> files = Installation.minio().keys(shop.zone() + "/own/");
+        spark.sql("drop table " + table + " purge");
+        assertThat(Installation.minio().keys(shop.zone() + "/own/"))
+                .isEqualTo(files)
+                .anyMatch(key -> key.endsWith(".parquet"));
+    }
+
+    @Test
+    void aServiceSignsInWithItsSecret() {
+        spark.sql("create table " + table + " using iceberg as select 1L as id");
+        Api admin = Installation.site().admin();
+        JsonNode made = admin.post(Api.OWN + "/service-principals", Api.json("name", Site.unique("etl")))
+                .ok();
+        Api service = new Api(admin.url(), null, made.required("name").asString());
+        admin.letRead(table, service);
+        assertThat(Spark.forIceberg(
+                                service,
+                                shop.catalog(),
+                                "credential",
+                                made.required("client_id").asString() + ":"
+                                        + made.required("client_secret").asString())
+                        .sql("select id from " + table))
+                .containsExactly("1");
     }
 }

@@ -40,6 +40,10 @@ final class Spark {
     }
 
     static Spark forIceberg(Api user, String catalog) {
+        return forIceberg(user, catalog, "token", user.token());
+    }
+
+    static Spark forIceberg(Api user, String catalog, String signInOption, String secret) {
         return new Spark()
                 .catalog(
                         catalog,
@@ -49,10 +53,12 @@ final class Spark {
                                 "rest",
                                 "uri",
                                 user.url() + Api.UNITY + "/iceberg",
-                                "token",
-                                user.token(),
+                                signInOption,
+                                secret,
                                 "warehouse",
                                 catalog,
+                                "rest-catalog-purge",
+                                "true",
                                 "cache-enabled",
                                 "false"));
     }

@@ -23,6 +23,8 @@ import tools.jackson.databind.json.JsonMapper;
 public record Api(String url, @Nullable String token, String name) {
     public static final String UNITY = "/api/2.1/unity-catalog";
     public static final String USERS = "/api/1.0/unity-control/scim2/Users";
+    public static final String GROUPS = "/api/1.0/unity-control/scim2/Groups";
+    public static final String ME = "/api/1.0/unity-control/scim2/Me";
     public static final String OWN = "/api/keydesk/v1";
 
     public static final String TOKENS = "/api/1.0/unity-control/auth/tokens";
@@ -222,13 +224,31 @@ public record Api(String url, @Nullable String token, String name) {
     }
 
     public Reply exchange(String subjectToken, String query) {
-        return send(
-                "POST",
+        return form(
                 TOKENS + query,
                 "client_id=any&grant_type=urn:ietf:params:oauth:grant-type:token-exchange"
-                        + "&subject_token_type=urn:ietf:params:oauth:token-type:id_token&subject_token=" + subjectToken,
-                "Content-Type",
-                "application/x-www-form-urlencoded");
+                        + "&subject_token_type=urn:ietf:params:oauth:token-type:id_token&subject_token="
+                        + subjectToken);
+    }
+
+    /** Posts a form, which must be encoded already. */
+    public Reply form(String path, String form, String... headers) {
+        return send(
+                "POST",
+                path,
+                form,
+                Stream.concat(Stream.of("Content-Type", "application/x-www-form-urlencoded"), Stream.of(headers))
+                        .toArray(String[]::new));
+    }
+
+    /** The caller's own id. */
+    public String id() {
+        return get(ME).ok().required("id").asString();
+    }
+
+    /** Sends one SCIM operation, as names and values in turn, to a user or group. */
+    public Reply scim(String path, Object... operation) {
+        return patch(path, json("Operations", List.of(json(operation))));
     }
 
     public Reply stage(String fullName) {

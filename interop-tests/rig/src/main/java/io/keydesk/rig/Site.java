@@ -18,6 +18,7 @@ public final class Site {
     private final Path home = Scratch.folder("server");
     private final List<String> flags = new ArrayList<>();
     private final String url;
+    private String heap = "512m";
 
     public Site(int port) {
         url = "http://127.0.0.1:" + port;
@@ -57,11 +58,17 @@ public final class Site {
         return List.copyOf(flags);
     }
 
+    public Site withHeap(String size) {
+        heap = size;
+        return this;
+    }
+
     /** Runs the built jar, without waiting for it. */
     public Child launch(Path jar) {
         List<String> command = new ArrayList<>(List.of(
                 Child.java(),
-                "-Xmx512m",
+                "-Xmx" + heap,
+                "-XX:+ExitOnOutOfMemoryError",
                 "-XX:TieredStopAtLevel=1",
                 "-jar",
                 jar.toAbsolutePath().toString()));
@@ -97,6 +104,14 @@ public final class Site {
 
     public Api signIn(String email) {
         return new Api(url, identity.tokens().accessToken(identity.tokens().claims(email)), email);
+    }
+
+    /** With a token whose groups claim holds these. */
+    public Api signIn(String email, List<String> groups) {
+        return new Api(
+                url,
+                identity.tokens().accessToken(identity.tokens().claims(email).claim("groups", groups)),
+                email);
     }
 
     public Api register(String email) {

@@ -1,4 +1,4 @@
-package io.keydesk.grant;
+package io.keydesk.report;
 
 import io.keydesk.access.Caller;
 import io.keydesk.access.Gate;

@@ -1,0 +1,18 @@
+package io.keydesk.spec.governance;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One event. Names are as they were at its time. */
+public record AuditRecord(
+        String time,
+        String principal,
+        String action,
+        @JsonProperty("securable_type") @Nullable String securableType,
+        @Nullable String securable,
+        String outcome,
+        @JsonProperty("request_id") @Nullable String requestId,
+        @JsonProperty("access_key_id") @Nullable String accessKeyId,
+        boolean probe,
+        Map<String, Object> details) {}

@@ -1,0 +1,4 @@
+package io.keydesk.spec.governance;
+
+/** Shuts a service out, or lets it in again. */
+public record UpdateServicePrincipal(Boolean active) {}

@@ -1,0 +1,87 @@
+package io.keydesk.access;
+
+import static java.util.Objects.requireNonNull;
+
+import io.keydesk.audit.AuditEvent;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Moment;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Securable;
+import io.keydesk.store.Grants;
+import io.keydesk.store.Past;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** The gate for reports about one object. They filter and do not refuse, and reveal no object that the gate would hide. */
+@Component
+public class Inquiries {
+    private final Gate gate;
+    private final Past past;
+    private final Grants grants;
+
+    Inquiries(Gate gate, Past past, Grants grants) {
+        this.gate = gate;
+        this.past = past;
+        this.grants = grants;
+    }
+
+    /** A name means what it meant at that time. If it meant nothing then, it means what it does now. */
+    public Inquiry about(Caller caller, Address address, @Nullable Instant asOf) {
+        List<Securable> live = gate.resolve(address);
+        List<UUID> liveIds = live.stream().map(Securable::id).toList();
+        boolean isLive = live.size() > address.parts().size();
+        Set<UUID> identities = gate.identities(caller);
+        if (asOf != null) {
+            Moment moment = Moment.of(asOf);
+            Optional<Past.Placed> then = past.calledAt(address.parts(), moment).stream()
+                    .filter(placed -> placed.address().kind() == address.kind())
+                    .findFirst()
+                    .or(() -> isLive
+                            ? past.place(liveIds.subList(live.size() - 1, live.size()), moment).values().stream()
+                                    .findFirst()
+                            : Optional.empty());
+            if (then.isPresent()) {
+                UUID id = then.get().id();
+                // Who may ask depends on the present: a former manager sees no more than its own part.
+                boolean seesOthers = permits(
+                        identities,
+                        Operation.READ_GRANTS,
+                        address.kind(),
+                        requireNonNull(past.place(List.of(id), Moment.of(null)).get(id))
+                                .ids());
+                return new Inquiry(
+                        then.get().address(), then.get().existed() ? then.get().ids() : List.of(), seesOthers);
+            }
+        }
+        boolean seesOthers = permits(identities, Operation.READ_GRANTS, address.kind(), liveIds);
+        boolean seesLast = seesOthers
+                || permits(identities, Operation.GET, live.get(live.size() - 1).kind(), liveIds);
+        if (!isLive && seesLast) {
+            throw Gate.notFound(address, live);
+        }
+        return new Inquiry(seesLast ? Authorized.addressOf(live) : address, liveIds, seesOthers);
+    }
+
+    /** Refuses a question about another principal, unless the caller may see everyone's access. */
+    public void checkMayAskAbout(Caller caller, Inquiry object, Name principal) {
+        if (!object.seesOthers() && !principal.equals(caller.name())) {
+            throw gate.refuse(
+                    caller,
+                    Operation.READ_GRANTS,
+                    new AuditEvent.Subject(null, object.address()),
+                    caller.name() + " needs READ AUDIT on the metastore, or MANAGE on "
+                            + object.address().phrase() + ", to ask about others.");
+        }
+    }
+
+    private boolean permits(Set<UUID> identities, Operation operation, Kind kind, List<UUID> chain) {
+        return Verdict.of(operation, kind, chain, grants.heldOnAny(identities, chain))
+                .allowed();
+    }
+}

@@ -1,0 +1,21 @@
+package io.keydesk.access;
+
+import io.keydesk.domain.Address;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * An object that a caller asks a report about, as it stood at a moment.
+ *
+ * @param chain the ids of the metastore and of each level down to it. It is shorter if the object did not exist
+ * @param seesOthers the caller may see everyone's access to it, and not only its own
+ */
+public record Inquiry(Address address, List<UUID> chain, boolean seesOthers) {
+    public boolean exists() {
+        return chain.size() > address.parts().size();
+    }
+
+    public Address addressOf(UUID securableId) {
+        return address.upTo(chain.indexOf(securableId));
+    }
+}

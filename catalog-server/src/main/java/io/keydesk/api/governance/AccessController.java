@@ -1,0 +1,151 @@
+package io.keydesk.api.governance;
+
+import io.keydesk.access.Action;
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.api.http.Report;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Spelling;
+import io.keydesk.report.AccessReport;
+import io.keydesk.report.ReachReport;
+import io.keydesk.report.Via;
+import io.keydesk.spec.governance.AccessVia;
+import io.keydesk.spec.governance.ExplainResponse;
+import io.keydesk.spec.governance.ExplainStep;
+import io.keydesk.spec.governance.ListAccessResponse;
+import io.keydesk.spec.governance.ListReachResponse;
+import io.keydesk.spec.governance.PrincipalAccess;
+import io.keydesk.spec.governance.SecurableAccess;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Audit")
+@RestController
+@RequestMapping(
+        path = Parameters.BASE,
+        produces = {MediaType.APPLICATION_JSON_VALUE, Report.CSV})
+class AccessController {
+    private static final String OBJECT = "/access/{securable_type}/{full_name}";
+
+    private final AccessReport access;
+    private final ReachReport reach;
+
+    AccessController(AccessReport access, ReachReport reach) {
+        this.access = access;
+        this.reach = reach;
+    }
+
+    @GetMapping(OBJECT)
+    @Nullable
+    ListAccessResponse listAccess(
+            Caller caller,
+            @PathVariable("securable_type") String type,
+            @PathVariable("full_name") String fullName,
+            @RequestParam(defaultValue = "READ") String action,
+            @RequestParam(name = "as_of", required = false) @Nullable String asOf,
+            PageRequest request,
+            HttpServletRequest http,
+            HttpServletResponse response)
+            throws IOException {
+        Address address = Address.parse(Kind.parse(type), fullName);
+        return new Report(http, response)
+                .answer(
+                        "access",
+                        PrincipalAccess.class,
+                        request,
+                        page -> access.whoCan(caller, address, action(action), Parameters.time("as_of", asOf), page)
+                                .map(it -> new PrincipalAccess(
+                                        it.principal().name().toString(),
+                                        it.principal().type().noun(),
+                                        via(it.via()))),
+                        ListAccessResponse::new);
+    }
+
+    /** Without a principal, about the caller. */
+    @GetMapping(OBJECT + "/explain")
+    @Nullable
+    ExplainResponse explainAccess(
+            Caller caller,
+            @PathVariable("securable_type") String type,
+            @PathVariable("full_name") String fullName,
+            @RequestParam(defaultValue = "") String principal,
+            @RequestParam(defaultValue = "READ") String action,
+            HttpServletRequest http,
+            HttpServletResponse response)
+            throws IOException {
+        AccessReport.Explanation why = access.explain(
+                caller,
+                Address.parse(Kind.parse(type), fullName),
+                principal.isEmpty() ? caller.name() : Name.ofPrincipal(principal),
+                action(action));
+        List<ExplainStep> steps = why.steps().stream()
+                .map(step -> new ExplainStep(
+                        step.needs().toString(),
+                        step.on().toString(),
+                        !step.via().isEmpty(),
+                        via(step.via())))
+                .toList();
+        return new Report(http, response)
+                .answer(
+                        "explain",
+                        ExplainStep.class,
+                        PageRequest.ALL,
+                        page -> new Page<>(steps, null),
+                        (all, token) -> new ExplainResponse(
+                                why.allowed(), why.active(), all, Answers.timeOrNull(why.keysValidUntil())));
+    }
+
+    @GetMapping("/principals/{name}/access")
+    @Nullable
+    ListReachResponse listReach(
+            Caller caller,
+            @PathVariable String name,
+            @RequestParam(defaultValue = "READ") String action,
+            PageRequest request,
+            HttpServletRequest http,
+            HttpServletResponse response)
+            throws IOException {
+        return new Report(http, response)
+                .answer(
+                        "reach",
+                        SecurableAccess.class,
+                        request,
+                        page -> reach.list(caller, Name.ofPrincipal(name), action(action), page)
+                                .map(it -> new SecurableAccess(
+                                        it.address().kind().toString(),
+                                        it.address().toString(),
+                                        via(it.via()))),
+                        ListReachResponse::new);
+    }
+
+    private static Action action(String text) {
+        return Spelling.parse(Action.class, "action", text);
+    }
+
+    private static List<AccessVia> via(List<Via> all) {
+        return all.stream()
+                .map(it -> new AccessVia(
+                        it.privilege().toString(),
+                        it.on().kind().toString(),
+                        it.on().toString(),
+                        it.holder().toString(),
+                        it.groups().stream().map(Name::toString).toList(),
+                        it.lastSeen(),
+                        Answers.timeOrNull(it.expiresAt())))
+                .toList();
+    }
+}

@@ -1,0 +1,134 @@
+package io.keydesk.api.scim;
+
+import com.unboundid.scim2.common.filters.Filter;
+import io.keydesk.access.Caller;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Principal;
+import io.keydesk.domain.Spelling;
+import io.keydesk.principal.Groups;
+import io.keydesk.principal.Listing;
+import io.keydesk.spec.scim.GroupMember;
+import io.keydesk.spec.scim.GroupResource;
+import io.keydesk.spec.scim.GroupResourceList;
+import io.keydesk.spec.scim.PatchRequest;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Groups")
+@RestController
+@RequestMapping(
+        path = ScimApi.BASE + "/Groups",
+        produces = {ScimApi.JSON, MediaType.APPLICATION_JSON_VALUE})
+class GroupController {
+    private final Groups groups;
+
+    GroupController(Groups groups) {
+        this.groups = groups;
+    }
+
+    @PostMapping
+    @ResponseStatus(HttpStatus.CREATED)
+    GroupResource createGroup(Caller caller, @RequestBody GroupResource body, HttpServletResponse response) {
+        Groups.Group group = groups.create(
+                caller, GroupEdits.put(new Groups.Draft(Name.ofPrincipal(body.displayName()), null, Set.of()), body));
+        response.setHeader(
+                "Location", ScimApi.BASE + "/Groups/" + group.principal().id());
+        return resource(group);
+    }
+
+    @GetMapping
+    GroupResourceList listGroups(
+            Caller caller,
+            @RequestParam(required = false) @Nullable String filter,
+            @RequestParam(defaultValue = "") String excludedAttributes,
+            @RequestParam(defaultValue = "1") int startIndex,
+            @RequestParam(defaultValue = "50") int count) {
+        Optional<Filter> parsed = Syntax.optionalFilter(filter);
+        boolean shown = !namesMembers(excludedAttributes);
+        int first = Math.max(startIndex, 1);
+        Listing<Groups.Group> found = groups.list(
+                caller,
+                parsed.<Predicate<Groups.Group>>map(wanted -> group -> Syntax.matches(wanted, resource(group)))
+                        .orElse(null),
+                parsed.map(wanted -> Syntax.equalTo(wanted, "displayName")).orElse(null),
+                shown || namesMembers(String.valueOf(filter)),
+                first - 1,
+                ScimApi.pageSize(count));
+        List<GroupResource> resources = found.items().stream()
+                .map(group -> resource(shown ? group : new Groups.Group(group.principal(), null)))
+                .toList();
+        return new GroupResourceList(ScimApi.LIST, found.total(), resources.size(), first, resources);
+    }
+
+    @GetMapping("/{id}")
+    GroupResource getGroup(
+            Caller caller, @PathVariable String id, @RequestParam(defaultValue = "") String excludedAttributes) {
+        return resource(groups.get(caller, groupId(id), !namesMembers(excludedAttributes)));
+    }
+
+    @PutMapping("/{id}")
+    GroupResource updateGroup(Caller caller, @PathVariable String id, @RequestBody GroupResource body) {
+        if (body.id() != null && !body.id().equalsIgnoreCase(id)) {
+            throw Failure.invalid("The id in the body must be the one in the URL.");
+        }
+        return resource(groups.update(caller, groupId(id), group -> GroupEdits.put(group, body)));
+    }
+
+    @PatchMapping("/{id}")
+    GroupResource patchGroup(Caller caller, @PathVariable String id, @RequestBody PatchRequest body) {
+        return resource(groups.update(caller, groupId(id), group -> GroupEdits.patch(group, body.operations())));
+    }
+
+    @DeleteMapping(path = "/{id}", produces = MediaType.ALL_VALUE)
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void deleteGroup(Caller caller, @PathVariable String id) {
+        groups.delete(caller, groupId(id));
+    }
+
+    private static UUID groupId(String text) {
+        return Spelling.uuid("The group id", text);
+    }
+
+    private static boolean namesMembers(String text) {
+        return text.toLowerCase(Locale.ROOT).contains("members");
+    }
+
+    private static GroupResource resource(Groups.Group group) {
+        Principal it = group.principal();
+        return new GroupResource(
+                List.of("urn:ietf:params:scim:schemas:core:2.0:Group"),
+                it.id().toString(),
+                it.profile().get(Principal.Trait.EXTERNAL_ID),
+                ScimApi.meta(it),
+                it.name().toString(),
+                group.members() == null
+                        ? null
+                        : group.members().stream().map(GroupController::member).toList());
+    }
+
+    static GroupMember member(Principal it) {
+        return new GroupMember(
+                it.id().toString(), it.name().toString(), it.type().title());
+    }
+}

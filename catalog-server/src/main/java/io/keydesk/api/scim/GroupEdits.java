@@ -1,0 +1,115 @@
+package io.keydesk.api.scim;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.unboundid.scim2.common.Path;
+import com.unboundid.scim2.common.filters.Filter;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Spelling;
+import io.keydesk.principal.Groups;
+import io.keydesk.spec.scim.GroupResource;
+import io.keydesk.spec.scim.PatchOperation;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** What POST, PUT and PATCH do to a group. A change of members that cannot be understood is refused, never passed over. */
+final class GroupEdits {
+    private static final JsonMapper JSON = JsonMapper.shared();
+
+    private enum Op {
+        ADD,
+        REPLACE,
+        REMOVE
+    }
+
+    private GroupEdits() {}
+
+    /** What the resource leaves out stays as it is. */
+    static Groups.Draft put(Groups.Draft group, GroupResource resource) {
+        return apply(group, Op.REPLACE, "", JSON.valueToTree(resource));
+    }
+
+    static Groups.Draft patch(Groups.Draft group, List<PatchOperation> operations) {
+        Groups.Draft next = group;
+        for (PatchOperation it : operations) {
+            next = apply(
+                    next,
+                    Spelling.parse(Op.class, "op", it.op()),
+                    requireNonNullElse(it.path(), ""),
+                    it.value() == null ? JSON.nullNode() : JSON.valueToTree(it.value()));
+        }
+        return next;
+    }
+
+    private static Groups.Draft apply(Groups.Draft group, Op op, String pathText, JsonNode value) {
+        if (pathText.isEmpty()) {
+            if (op == Op.REMOVE || !value.isObject() || value.has("")) {
+                throw Failure.invalid(
+                        "Without a path, an operation must be add or replace, and its value an object of attributes.");
+            }
+            Groups.Draft next = group;
+            for (Map.Entry<String, JsonNode> part : value.properties()) {
+                next = apply(next, op, part.getKey(), part.getValue());
+            }
+            return next;
+        }
+        Path path = Syntax.path(pathText);
+        if (path.getSchemaUrn() != null || path.isRoot()) {
+            return group;
+        }
+        return switch (path.getElement(0).getAttribute().toLowerCase(Locale.ROOT)) {
+            case "displayname" ->
+                new Groups.Draft(
+                        Name.ofPrincipal(op == Op.REMOVE ? "" : text("displayName", value)),
+                        group.externalId(),
+                        group.memberIds());
+            case "externalid" ->
+                new Groups.Draft(
+                        group.name(),
+                        op == Op.REMOVE || value.isNull() ? null : text("externalId", value),
+                        group.memberIds());
+            case "members" ->
+                new Groups.Draft(group.name(), group.externalId(), members(group.memberIds(), op, path, value));
+            default -> group;
+        };
+    }
+
+    /** Okta removes by a filter in the path, and Entra ID by a list in the value. With neither, all go. */
+    private static Set<UUID> members(Set<UUID> before, Op op, Path path, JsonNode value) {
+        Filter selector = path.getElement(0).getValueFilter();
+        if (path.size() > 1
+                || (selector != null
+                        && (op != Op.REMOVE
+                                || !selector.toString()
+                                        .matches(
+                                                "(?i)\\(*value eq \"[^\"]*\"(\\)* or \\(*value eq \"[^\"]*\")*\\)*")))) {
+            throw Failure.invalid("The path for members must be members, or in a remove, members[value eq \"id\"].");
+        }
+        Set<UUID> next = new LinkedHashSet<>(op == Op.REPLACE ? Set.of() : before);
+        if (selector != null) {
+            next.removeIf(id -> Syntax.matches(selector, Map.of("value", id.toString())));
+        } else if (op == Op.REMOVE && value.isNull()) {
+            next.clear();
+        } else {
+            (value.isArray() ? value.valueStream() : Stream.of(value))
+                    .map(member -> Spelling.uuid("A member's value", text("A member's value", member.path("value"))))
+                    .forEach(op == Op.REMOVE ? next::remove : next::add);
+        }
+        return next;
+    }
+
+    private static String text(String what, JsonNode value) {
+        if (!value.isString()) {
+            throw Failure.invalid(what + " must be a string.");
+        }
+        return value.asString();
+    }
+}

@@ -1,0 +1,85 @@
+package io.keydesk.audit;
+
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.OutputStreamAppender;
+import ch.qos.logback.core.rolling.RollingFileAppender;
+import ch.qos.logback.core.rolling.SizeAndTimeBasedRollingPolicy;
+import ch.qos.logback.core.util.FileSize;
+import io.keydesk.domain.Spelling;
+import io.keydesk.settings.BadSetting;
+import io.keydesk.settings.Settings;
+import java.nio.file.Path;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Writes each stored event as one line of JSON on the logger {@value #NAME}, for a SIEM. */
+@Component
+class AuditLog {
+    private static final String NAME = "keydesk.audit";
+    /** Some readers of logs end a line at characters beyond ASCII. */
+    private static final JsonMapper JSON =
+            JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+
+    private final Logger logger = (Logger) LoggerFactory.getLogger(NAME);
+
+    /** An appender from the operator's own Logback file takes the place of this one. */
+    AuditLog(Settings settings) {
+        if (logger.iteratorForAppenders().hasNext()) {
+            return;
+        }
+        LoggerContext context = logger.getLoggerContext();
+        PatternLayoutEncoder bare = new PatternLayoutEncoder();
+        bare.setContext(context);
+        bare.setPattern("%msg%n");
+        bare.start();
+        Path file = settings.audit().logFile();
+        OutputStreamAppender<ILoggingEvent> appender = file == null ? new ConsoleAppender<>() : rolling(file, context);
+        appender.setContext(context);
+        appender.setName(NAME);
+        appender.setEncoder(bare);
+        appender.start();
+        if (!appender.isStarted()) {
+            throw new BadSetting("keydesk.audit.log-file", "must be a file that the server can write to");
+        }
+        logger.addAppender(appender);
+        logger.setAdditive(false);
+    }
+
+    private static OutputStreamAppender<ILoggingEvent> rolling(Path file, LoggerContext context) {
+        RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
+        appender.setContext(context);
+        appender.setFile(file.toString());
+        SizeAndTimeBasedRollingPolicy<ILoggingEvent> policy = new SizeAndTimeBasedRollingPolicy<>();
+        policy.setContext(context);
+        policy.setParent(appender);
+        policy.setFileNamePattern(file + ".%d.%i");
+        policy.setMaxFileSize(FileSize.valueOf("100MB"));
+        policy.setMaxHistory(7);
+        policy.setTotalSizeCap(FileSize.valueOf("1GB"));
+        policy.start();
+        appender.setRollingPolicy(policy);
+        return appender;
+    }
+
+    void write(AuditRow row) {
+        if (logger.isInfoEnabled()) {
+            logger.info(JSON.writeValueAsString(JSON.createObjectNode()
+                    .put("time", Spelling.format(row.occurredAt))
+                    .put("principal", row.principal)
+                    .put("action", row.action)
+                    .put("securable_type", row.securableType)
+                    .put("securable", row.securable)
+                    .put("outcome", row.outcome)
+                    .put("request_id", row.requestId)
+                    .put("access_key_id", row.accessKeyId)
+                    .put("probe", row.probe)
+                    .set("details", JSON.readTree(row.details))));
+        }
+    }
+}

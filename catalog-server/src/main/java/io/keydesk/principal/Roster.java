@@ -1,0 +1,128 @@
+package io.keydesk.principal;
+
+import io.keydesk.access.Change;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Principal;
+import io.keydesk.domain.Privilege;
+import io.keydesk.store.AccessTokens;
+import io.keydesk.store.Grants;
+import io.keydesk.store.Memberships;
+import io.keydesk.store.Principals;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** What users, groups and services have in common: one name space, and one way to be shut out or deleted. */
+@Component
+class Roster {
+    private static final int SCAN_BATCH = 1000;
+
+    private final Principals principals;
+    private final Memberships memberships;
+    private final Grants grants;
+    private final AccessTokens tokens;
+
+    Roster(Principals principals, Memberships memberships, Grants grants, AccessTokens tokens) {
+        this.principals = principals;
+        this.memberships = memberships;
+        this.grants = grants;
+        this.tokens = tokens;
+    }
+
+    Principal byId(Principal.Type type, UUID id) {
+        return principals.byId(id).filter(found -> found.type() == type).orElseThrow(() -> type.notFound(id));
+    }
+
+    Principal named(Principal.Type type, Name name) {
+        return principals.byName(name).filter(found -> found.type() == type).orElseThrow(() -> type.notFound(name));
+    }
+
+    /**
+     * @param describe is given a batch at a time
+     * @param candidates all that can match the filter, where that is known without a scan
+     */
+    <T> Listing<T> list(
+            Principal.Type type,
+            Function<List<Principal>, List<T>> describe,
+            @Nullable Predicate<T> filter,
+            @Nullable List<Principal> candidates,
+            int skip,
+            int count) {
+        if (filter == null) {
+            return new Listing<>(principals.count(type), describe.apply(principals.page(type, skip, count)));
+        }
+        Iterator<List<Principal>> batches = candidates != null
+                ? List.of(candidates).iterator()
+                : IntStream.iterate(0, from -> from + SCAN_BATCH)
+                        .mapToObj(from -> principals.page(type, from, SCAN_BATCH))
+                        .takeWhile(batch -> !batch.isEmpty())
+                        .iterator();
+        long total = 0;
+        List<T> page = new ArrayList<>();
+        while (batches.hasNext()) {
+            for (T item : describe.apply(batches.next())) {
+                if (filter.test(item) && total++ >= skip && page.size() < count) {
+                    page.add(item);
+                }
+            }
+        }
+        return new Listing<>(total, page);
+    }
+
+    /** @param rivals those who already have something else that must be unique */
+    void checkFree(Name name, List<Principal> rivals, @Nullable UUID self) {
+        Stream.concat(principals.byName(name).stream(), rivals.stream())
+                .filter(other -> !other.id().equals(self))
+                .findFirst()
+                .ifPresent(other -> {
+                    throw new Failure(
+                            ErrorCode.ALREADY_EXISTS, other.type().title() + " already exists: " + other.name());
+                });
+    }
+
+    /** One that is shut out keeps its grants and groups, and loses its tokens. */
+    Principal setActive(Change change, Principal principal, boolean active) {
+        if (!active && principal.id().equals(change.authorized().caller().id())) {
+            throw new Failure(ErrorCode.FAILED_PRECONDITION, "An admin cannot deactivate itself.");
+        }
+        if (!active) {
+            tokens.endAllOf(principal.id());
+        }
+        return principals.setActive(principal.id(), active, change.stamp());
+    }
+
+    /** Ends its grants, ownerships and memberships. Directories make a group again under its old name, so only a user keeps its own. */
+    Principal delete(Change change, Principal principal) {
+        refuseIfAdmin(change, principal);
+        UUID id = principal.id();
+        Principal deleted = setActive(change, principal, false);
+        change.record(
+                Map.of("principal", principal.name().toString(), "grants_ended", grants.endAllOf(id, change.stamp())));
+        memberships.endAllOf(id, change.stamp());
+        principals.bind(id, null, change.stamp().at());
+        if (principal.type() != Principal.Type.USER) {
+            principals.giveUpName(id, change.stamp().at());
+        }
+        return deleted;
+    }
+
+    void refuseIfAdmin(Change change, Principal principal) {
+        if (grants.heldBy(Set.of(principal.id()), change.authorized().target().id()).stream()
+                .anyMatch(held -> held.privilege() == Privilege.OWNER)) {
+            throw new Failure(
+                    ErrorCode.FAILED_PRECONDITION,
+                    principal.name() + " is an admin. Take them out of keydesk.auth.admins first.");
+        }
+    }
+}

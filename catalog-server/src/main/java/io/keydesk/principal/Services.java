@@ -1,0 +1,155 @@
+package io.keydesk.principal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Governance;
+import io.keydesk.access.Operation;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Principal;
+import io.keydesk.settings.Settings;
+import io.keydesk.store.AccessTokens;
+import io.keydesk.store.ClientSecrets;
+import io.keydesk.store.PageTokens;
+import io.keydesk.store.Principals;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Service principals. One signs in either with a secret of ours or with its identity provider's tokens. */
+@Service
+public class Services {
+    private static final String LIST = "services";
+    private static final Duration LONGEST_GRACE = Duration.ofDays(30);
+
+    /** @param secret null for a service of the identity provider */
+    public record WithSecret(Principal service, @Nullable String secret) {
+        @Override
+        public String toString() {
+            return service.name().toString();
+        }
+    }
+
+    private final Gate gate;
+    private final Governance governance;
+    private final Principals principals;
+    private final ClientSecrets secrets;
+    private final AccessTokens tokens;
+    private final PageTokens pages;
+    private final Roster roster;
+    private final List<String> issuers;
+
+    Services(
+            Gate gate,
+            Governance governance,
+            Principals principals,
+            ClientSecrets secrets,
+            AccessTokens tokens,
+            PageTokens pages,
+            Roster roster,
+            Settings settings) {
+        this.gate = gate;
+        this.governance = governance;
+        this.principals = principals;
+        this.secrets = secrets;
+        this.tokens = tokens;
+        this.pages = pages;
+        this.roster = roster;
+        this.issuers =
+                settings.auth().issuers().stream().map(Settings.Issuer::url).toList();
+    }
+
+    /** @param issuer may be left out if the server has only one */
+    public WithSecret create(Caller caller, Name name, @Nullable String issuer, @Nullable String subject) {
+        return governance.change(caller, Operation.CREATE_SERVICE, Address.METASTORE, change -> {
+            Optional<Principal.Identity> identity = identity(issuer, subject);
+            roster.checkFree(
+                    name, identity.flatMap(principals::byIdentity).stream().toList(), null);
+            Principal service =
+                    principals.insert(Principal.Type.SERVICE, name, true, Principal.Profile.EMPTY, change.stamp());
+            change.record(identity.map(bound ->
+                            Map.of("principal", name.toString(), "issuer", bound.issuer(), "subject", bound.subject()))
+                    .orElse(Map.of("principal", name.toString())));
+            return identity.isEmpty()
+                    ? new WithSecret(service, secrets.add(service.id()))
+                    : new WithSecret(
+                            principals.bind(
+                                    service.id(), identity.get(), change.stamp().at()),
+                            null);
+        });
+    }
+
+    private Optional<Principal.Identity> identity(@Nullable String issuer, @Nullable String subject) {
+        if (issuer == null && subject == null) {
+            return Optional.empty();
+        }
+        if (subject == null || !Principal.Identity.isSubject(subject)) {
+            throw Failure.invalid("subject must be the sub claim of the service's tokens, of up to 255 characters.");
+        }
+        if (issuer == null ? issuers.size() > 1 : !issuers.contains(issuer)) {
+            throw Failure.invalid("issuer must be one of: " + String.join(", ", issuers) + ".");
+        }
+        return Optional.of(new Principal.Identity(requireNonNullElse(issuer, issuers.get(0)), subject));
+    }
+
+    public Principal get(Caller caller, Name name) {
+        gate.require(caller, Operation.READ_USERS, Address.METASTORE);
+        return named(name);
+    }
+
+    public Page<Principal> list(Caller caller, PageRequest request) {
+        gate.require(caller, Operation.READ_USERS, Address.METASTORE);
+        return pages.page(
+                principals.after(Principal.Type.SERVICE, pages.position(request, LIST), request.size() + 1),
+                request,
+                LIST,
+                service -> service.name().key());
+    }
+
+    /** @param grace how long the earlier secrets go on working. Without one they may have leaked, so their tokens end too */
+    public WithSecret rotate(Caller caller, Name name, Duration grace) {
+        if (grace.isNegative() || grace.compareTo(LONGEST_GRACE) > 0) {
+            throw Failure.invalid("grace_seconds must be between 0 and 2,592,000, which is 30 days.");
+        }
+        return governance.change(caller, Operation.ROTATE_SECRET, Address.METASTORE, change -> {
+            Principal service = named(name);
+            if (service.identity() != null) {
+                throw Failure.invalid(name + " signs in with its identity provider, and has no secret here.");
+            }
+            secrets.endAllOf(service.id(), change.stamp().at(), grace);
+            if (grace.isZero()) {
+                tokens.endAllOf(service.id());
+            }
+            change.record(Map.of("principal", service.name().toString(), "grace_seconds", grace.toSeconds()));
+            return new WithSecret(service, secrets.add(service.id()));
+        });
+    }
+
+    public Principal setActive(Caller caller, Name name, boolean active) {
+        return governance.change(caller, Operation.UPDATE_SERVICE, Address.METASTORE, change -> {
+            Principal service = named(name);
+            change.record(Map.of("principal", service.name().toString(), "active", active));
+            return roster.setActive(change, service, active);
+        });
+    }
+
+    public void delete(Caller caller, Name name) {
+        governance.change(caller, Operation.DELETE_SERVICE, Address.METASTORE, change -> {
+            Principal service = named(name);
+            secrets.endAllOf(service.id(), change.stamp().at(), Duration.ZERO);
+            return roster.delete(change, service);
+        });
+    }
+
+    private Principal named(Name name) {
+        return roster.named(Principal.Type.SERVICE, name);
+    }
+}

@@ -1,0 +1,205 @@
+package io.keydesk.report;
+
+import io.keydesk.access.Action;
+import io.keydesk.access.Caller;
+import io.keydesk.access.Inquiries;
+import io.keydesk.access.Inquiry;
+import io.keydesk.access.Operation;
+import io.keydesk.access.Verdict;
+import io.keydesk.audit.AuditHistory;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Grant;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Membership;
+import io.keydesk.domain.Moment;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Principal;
+import io.keydesk.domain.Privilege;
+import io.keydesk.store.Grants;
+import io.keydesk.store.Memberships;
+import io.keydesk.store.PageTokens;
+import io.keydesk.store.PathKeys;
+import io.keydesk.store.Principals;
+import io.keydesk.store.Securables;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Who can do something to one object, and why. Every answer comes from the policy that decides requests. */
+@Service
+public class AccessReport {
+    public record Holder(Principal principal, List<Via> via) {}
+
+    public record Step(Privilege needs, Address on, List<Via> via) {}
+
+    /** @param keysValidUntil null unless a key that was vended still works */
+    public record Explanation(
+            boolean allowed,
+            boolean active,
+            List<Step> steps,
+            @Nullable Instant keysValidUntil) {}
+
+    private final Inquiries inquiries;
+    private final Securables securables;
+    private final Grants grants;
+    private final Principals principals;
+    private final Memberships memberships;
+    private final AuditHistory audit;
+    private final PathKeys pathKeys;
+    private final PageTokens tokens;
+
+    AccessReport(
+            Inquiries inquiries,
+            Securables securables,
+            Grants grants,
+            Principals principals,
+            Memberships memberships,
+            AuditHistory audit,
+            PathKeys pathKeys,
+            PageTokens tokens) {
+        this.inquiries = inquiries;
+        this.securables = securables;
+        this.grants = grants;
+        this.principals = principals;
+        this.memberships = memberships;
+        this.audit = audit;
+        this.pathKeys = pathKeys;
+        this.tokens = tokens;
+    }
+
+    /** Every active person and service that can, in name order. A caller who may not see others gets at most itself. */
+    public Page<Holder> whoCan(
+            Caller caller, Address address, Action action, @Nullable Instant asOf, PageRequest request) {
+        String list = action + " of " + Name.fold(address.phrase());
+        byte[] after = tokens.position(request, list);
+        Inquiry object = inquiries.about(caller, address, asOf);
+        if (!object.exists()) {
+            return new Page<>(List.of(), null);
+        }
+        Moment moment = Moment.of(asOf);
+        Map<UUID, List<Grant>> byHolder =
+                grants.on(object.chain(), moment).stream().collect(Collectors.groupingBy(Grant::principalId));
+        Set<UUID> candidates = object.seesOthers() ? withMembers(byHolder.keySet(), moment) : Set.of(caller.id());
+        Circle circle = new Circle(candidates, memberships, principals, moment);
+        List<Holder> found = candidates.stream()
+                .filter(circle::isActive)
+                .map(circle::principal)
+                .filter(one -> Arrays.compareUnsigned(one.name().key(), after) > 0)
+                .sorted(Comparator.comparing(one -> one.name().key(), Arrays::compareUnsigned))
+                .<Holder>mapMulti((one, keep) -> {
+                    Map<UUID, List<Membership>> ways = circle.ways(one.id());
+                    List<Grant> held = ways.keySet().stream()
+                            .flatMap(id -> byHolder.getOrDefault(id, List.of()).stream())
+                            .sorted(Comparator.comparing(Grant::id))
+                            .toList();
+                    Verdict verdict = Verdict.of(action.on(address.kind()), address.kind(), object.chain(), held);
+                    if (verdict.allowed()) {
+                        keep.accept(new Holder(one, circle.via(verdict.via(), ways, object::addressOf)));
+                    }
+                })
+                .limit(request.size() + 1L)
+                .toList();
+        return tokens.page(
+                found, request, list, holder -> holder.principal().name().key());
+    }
+
+    private Set<UUID> withMembers(Set<UUID> holders, Moment moment) {
+        Set<UUID> all = new HashSet<>(holders);
+        for (Collection<UUID> level = holders; !level.isEmpty(); ) {
+            level = memberships.below(level, moment).stream()
+                    .map(Membership::memberId)
+                    .filter(all::add)
+                    .toList();
+        }
+        return all;
+    }
+
+    public Explanation explain(Caller caller, Address address, Name name, Action action) {
+        Inquiry object = inquiries.about(caller, address, null);
+        inquiries.checkMayAskAbout(caller, object, name);
+        Principal principal = principals.named(name);
+        Circle circle = circleOf(List.of(principal.id()));
+        Map<UUID, List<Membership>> ways = circle.ways(principal.id());
+        Verdict verdict = Verdict.of(
+                action.on(address.kind()),
+                address.kind(),
+                object.chain(),
+                grants.heldOnAny(ways.keySet(), object.chain()));
+        List<Step> steps = verdict.steps().stream()
+                .map(step -> new Step(
+                        step.needs(),
+                        object.address().upTo(step.depth()),
+                        circle.via(step.via(), ways, object::addressOf)))
+                .toList();
+        return new Explanation(
+                verdict.allowed() && principal.active(),
+                principal.active(),
+                steps,
+                object.exists()
+                        ? keysValidUntil(
+                                principal, object.chain().get(object.chain().size() - 1), action)
+                        : null);
+    }
+
+    /** A write key reads too. So does the path key with which a table's maker wrote its first files. */
+    private @Nullable Instant keysValidUntil(Principal principal, UUID id, Action action) {
+        List<String> vends = Stream.of(Operation.VEND_READ, Operation.VEND_READ_WRITE, Operation.VEND_CREATE_TABLE)
+                .filter(vend -> action != Action.WRITE || vend != Operation.VEND_READ)
+                .map(Operation::name)
+                .toList();
+        Stream<Instant> byPath = securables.byId(id).stream()
+                .flatMap(object -> object.folders().stream())
+                .flatMap(folder -> pathKeys.heldUntil(folder, principal.id()).stream());
+        return Stream.concat(audit.keysValidUntil(principals.names(principal).values(), id, vends).stream(), byPath)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    /**
+     * The privileges that hold on the object, granted there or above it. Ownership is not among them.
+     *
+     * @param only null for everyone's; else this principal's and its groups'
+     */
+    public List<Via> effective(Caller caller, Address address, @Nullable Name only) {
+        Inquiry object = inquiries.about(caller, address, null);
+        Name whose = only == null && !object.seesOthers() ? caller.name() : only;
+        if (whose != null) {
+            inquiries.checkMayAskAbout(caller, object, whose);
+        }
+        List<Grant> held = whose == null
+                ? grants.on(object.chain(), Moment.of(null))
+                : grants.heldOnAny(identities(principals.named(whose).id()), object.chain());
+        return held.stream()
+                .filter(grant -> grant.privilege().grantableOn(address.kind())
+                        && (address.kind() == Kind.METASTORE
+                                || object.addressOf(grant.securableId()).kind() != Kind.METASTORE))
+                .map(grant -> new Via(
+                        grant.privilege(),
+                        object.addressOf(grant.securableId()),
+                        Name.ofPrincipal(grant.principal()),
+                        List.of(),
+                        false,
+                        grant.expiresAt()))
+                .toList();
+    }
+
+    private Set<UUID> identities(UUID principalId) {
+        return circleOf(List.of(principalId)).ways(principalId).keySet();
+    }
+
+    private Circle circleOf(List<UUID> ids) {
+        return new Circle(ids, memberships, principals, Moment.of(null));
+    }
+}

@@ -1,0 +1,169 @@
+package io.keydesk.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.keydesk.access.Action;
+import io.keydesk.access.Authorized;
+import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Operation;
+import io.keydesk.access.Verdict;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Grant;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Membership;
+import io.keydesk.domain.Moment;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Principal;
+import io.keydesk.namespace.Entry;
+import io.keydesk.namespace.Walk;
+import io.keydesk.store.Grants;
+import io.keydesk.store.Memberships;
+import io.keydesk.store.PageTokens;
+import io.keydesk.store.Past;
+import io.keydesk.store.Principals;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** All that one principal can do something to. It walks what the principal can list, since nothing else can be reached. */
+@Service
+public class ReachReport {
+    private static final int BATCH = 1000;
+    /** Page tokens hold a position in this order. */
+    private static final List<Kind> KINDS = List.of(
+            Kind.CATALOG,
+            Kind.SCHEMA,
+            Kind.TABLE,
+            Kind.VOLUME,
+            Kind.FUNCTION,
+            Kind.REGISTERED_MODEL,
+            Kind.EXTERNAL_LOCATION,
+            Kind.CREDENTIAL);
+
+    private static final List<Predicate<Name>> EVERY_NAME = Collections.nCopies(3, name -> true);
+
+    public record Reached(Address address, List<Via> via) {}
+
+    private final Gate gate;
+    private final Walk walk;
+    private final Past past;
+    private final Grants grants;
+    private final Principals principals;
+    private final Memberships memberships;
+    private final PageTokens tokens;
+
+    ReachReport(
+            Gate gate,
+            Walk walk,
+            Past past,
+            Grants grants,
+            Principals principals,
+            Memberships memberships,
+            PageTokens tokens) {
+        this.gate = gate;
+        this.walk = walk;
+        this.past = past;
+        this.grants = grants;
+        this.principals = principals;
+        this.memberships = memberships;
+        this.tokens = tokens;
+    }
+
+    /** Of another principal, a caller who is no auditor sees only what it manages, and not whether there is such a principal. */
+    public Page<Reached> list(Caller caller, Name name, Action action, PageRequest request) {
+        String list = action + " by " + Name.fold(name.toString());
+        String[] position = new String(tokens.position(request, list), UTF_8).split(" ", 2);
+        Authorized metastore = gate.require(caller, Operation.LOOK_UP, Address.METASTORE);
+        boolean seesAll = name.equals(caller.name()) || metastore.permits(Operation.READ_GRANTS);
+        Optional<Principal> principal = seesAll ? Optional.of(principals.named(name)) : principals.byName(name);
+        if (principal.isEmpty() || !principal.get().active()) {
+            return new Page<>(List.of(), null);
+        }
+        Search search =
+                new Search(principal.get(), action, seesAll ? null : metastore.identities(), caller.requestId());
+        List<Reached> found = new ArrayList<>();
+        int first = position.length < 2 ? 0 : KINDS.indexOf(Kind.valueOf(position[0]));
+        List<Name> after = position.length < 2 ? List.of() : Address.split(position[1]);
+        for (Kind kind : KINDS.subList(first, KINDS.size())) {
+            for (boolean more = true; more && found.size() <= request.size(); ) {
+                List<Entry> batch = walk.after(search.as, Address.METASTORE, kind, EVERY_NAME, after, BATCH);
+                found.addAll(search.keep(batch, kind));
+                more = batch.size() == BATCH;
+                after = more ? batch.get(BATCH - 1).address().parts() : List.of();
+            }
+        }
+        return tokens.page(
+                found, request, list, last -> (last.address().kind().name() + " " + last.address()).getBytes(UTF_8));
+    }
+
+    private final class Search {
+        private final Caller as;
+        private final Action action;
+        private final @Nullable Set<UUID> viewerIds;
+        private final Circle circle;
+        private final Map<UUID, List<Membership>> ways;
+
+        Search(Principal principal, Action action, @Nullable Set<UUID> viewerIds, String requestId) {
+            this.action = action;
+            this.viewerIds = viewerIds;
+            this.circle = new Circle(List.of(principal.id()), memberships, principals, Moment.of(null));
+            this.ways = circle.ways(principal.id());
+            this.as = new Caller(principal.id(), principal.name(), circle.claimedBy(principal.id()), requestId);
+        }
+
+        List<Reached> keep(List<Entry> batch, Kind kind) {
+            Map<UUID, Past.Placed> parents = past.place(
+                    batch.stream()
+                            .map(entry -> requireNonNull(entry.securable().parentId()))
+                            .collect(Collectors.toSet()),
+                    Moment.of(null));
+            Function<Entry, List<UUID>> chainOf = entry -> Stream.concat(
+                            requireNonNull(parents.get(entry.securable().parentId())).ids().stream(),
+                            Stream.of(entry.securable().id()))
+                    .toList();
+            Set<UUID> ids = batch.stream()
+                    .flatMap(entry -> chainOf.apply(entry).stream())
+                    .collect(Collectors.toSet());
+            Function<List<UUID>, List<Grant>> held = heldBy(ways.keySet(), ids);
+            Function<List<UUID>, List<Grant>> viewers = viewerIds == null ? null : heldBy(viewerIds, ids);
+            List<Reached> kept = new ArrayList<>();
+            for (Entry entry : batch) {
+                List<UUID> chain = chainOf.apply(entry);
+                Verdict verdict = Verdict.of(action.on(kind), kind, chain, held.apply(chain));
+                if (verdict.allowed()
+                        && (viewers == null
+                                || Verdict.of(Operation.READ_GRANTS, kind, chain, viewers.apply(chain))
+                                        .allowed())) {
+                    kept.add(new Reached(
+                            entry.address(),
+                            circle.via(
+                                    verdict.via(), ways, id -> entry.address().upTo(chain.indexOf(id)))));
+                }
+            }
+            return kept;
+        }
+
+        /** From a chain of these objects to what the principals hold on it. */
+        private Function<List<UUID>, List<Grant>> heldBy(Set<UUID> principalIds, Set<UUID> securableIds) {
+            Map<UUID, List<Grant>> byObject = grants.heldOnAny(principalIds, securableIds).stream()
+                    .collect(Collectors.groupingBy(Grant::securableId));
+            return chain -> chain.stream()
+                    .flatMap(id -> byObject.getOrDefault(id, List.of()).stream())
+                    .toList();
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package io.keydesk.store;
+
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Moment;
+import io.keydesk.domain.Name;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Repository;
+
+/** Finds objects by the names that they had at a moment. Unlike {@link Securables}, it knows the dropped ones. */
+@Repository
+public class Past {
+    /**
+     * An object as it stood at a moment.
+     *
+     * @param ids the metastore's, then each level's down to the object's own
+     * @param existed it had been made, and not yet dropped
+     */
+    public record Placed(Address address, List<UUID> ids, boolean existed) {
+        public UUID id() {
+            return ids.get(ids.size() - 1);
+        }
+    }
+
+    private final SecurableRows rows;
+    private final FormerNames formerNames;
+    private final UUID rootId;
+
+    Past(SecurableRows rows, FormerNames formerNames, Metastore metastore) {
+        this.rows = rows;
+        this.formerNames = formerNames;
+        this.rootId = metastore.root().id();
+    }
+
+    /** Every object, of any kind and dropped or not, whose full name this is. */
+    public Set<UUID> called(List<Name> parts) {
+        return search(parts, false);
+    }
+
+    /** Those, and at least all whose full name it ever was. */
+    public Set<UUID> everCalled(List<Name> parts) {
+        return search(parts, true);
+    }
+
+    /** The objects that had this full name at the moment. */
+    public List<Placed> calledAt(List<Name> parts, Moment moment) {
+        return place(everCalled(parts), moment).values().stream()
+                .filter(placed -> placed.existed()
+                        && (placed.address().parts().equals(parts)
+                                || placed.id().equals(rootId)))
+                .toList();
+    }
+
+    private Set<UUID> search(List<Name> parts, boolean formerToo) {
+        Set<UUID> found = Set.of(rootId);
+        for (Name part : parts) {
+            Set<UUID> next = new HashSet<>(formerToo ? formerNames.objectsOnceCalled(part, found) : List.of());
+            Batches.of(found, parents -> rows.findByFoldedNameAndParentIdIn(part.key(), parents))
+                    .forEach(row -> next.add(row.id));
+            found = next;
+        }
+        return parts.equals(List.of(Name.of(Address.METASTORE.toString())))
+                ? Stream.concat(found.stream(), Stream.of(rootId)).collect(Collectors.toSet())
+                : found;
+    }
+
+    /** Where each of these objects stood. */
+    public Map<UUID, Placed> place(Collection<UUID> ids, Moment moment) {
+        if (ids.isEmpty()) {
+            return Map.of();
+        }
+        Instant at = moment.recorded();
+        List<SecurableRow> objects = Batches.of(ids, rows::findByIdIn);
+        Map<UUID, FormerNameRow> former = formerNames.at(ids, at);
+        Map<UUID, UUID> parentIds = new HashMap<>();
+        for (SecurableRow row : objects) {
+            FormerNameRow then = former.get(row.id);
+            Optional.ofNullable(then == null ? row.parentId : then.parentId)
+                    .ifPresent(parent -> parentIds.put(row.id, parent));
+        }
+        Map<UUID, Placed> parents = place(Set.copyOf(parentIds.values()), moment);
+        Map<UUID, Placed> placed = new HashMap<>();
+        for (SecurableRow row : objects) {
+            Placed parent =
+                    Optional.ofNullable(parentIds.get(row.id)).map(parents::get).orElse(null);
+            FormerNameRow then = former.get(row.id);
+            placed.put(
+                    row.id,
+                    parent == null
+                            ? new Placed(Address.METASTORE, List.of(row.id), true)
+                            : new Placed(
+                                    parent.address()
+                                            .child(
+                                                    Kind.valueOf(row.kind),
+                                                    Name.of(then == null ? row.name : then.name)),
+                                    Stream.concat(parent.ids().stream(), Stream.of(row.id))
+                                            .toList(),
+                                    !row.createdAt.isAfter(at)
+                                            && (row.droppedAt == null || row.droppedAt.isAfter(at))));
+        }
+        return placed;
+    }
+}
