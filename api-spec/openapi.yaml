@@ -3565,6 +3565,13 @@ paths:
         schema:
           type: string
           default: READ
+      - in: query
+        name: as_of
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
       responses:
         "200":
           content:

@@ -5,11 +5,18 @@ server:
   tomcat:
     # Read on after a 413, so that the client gets the answer and not a reset connection.
     max-swallow-size: 64MB
+    connection-timeout: 20s
+    # Longer than a load balancer's usual minute, so that it is never the server that hangs up first.
+    keep-alive-timeout: 75s
+    max-keep-alive-requests: -1
 
 spring:
   application.name: keydesk
   main.banner-mode: off
-  datasource.hikari.connection-timeout: 5000
+  datasource.hikari:
+    maximum-pool-size: 16
+    connection-timeout: 3000
+    validation-timeout: 1000
   jpa:
     open-in-view: false
     hibernate.ddl-auto: validate
@@ -21,9 +28,16 @@ spring:
 
 management:
   endpoints.web:
-    exposure.include: health
+    exposure.include: health, prometheus
     discovery.enabled: false
-  endpoint.health.probes.enabled: true
+  endpoint.health:
+    probes.enabled: true
+    group.readiness.include: readinessState, database
+  health.db.enabled: false
+  observations.enable.spring.security: false
+  metrics:
+    data.repository.autotime.enabled: false
+    distribution.slo.http.server.requests: 1ms, 2ms, 5ms, 10ms, 25ms, 100ms, 250ms, 1s, 5s
 
 springdoc:
   api-docs.enabled: true
@@ -35,6 +49,7 @@ springdoc:
   writer-with-order-by-keys: true
   default-produces-media-type: application/json
 
+logging.pattern.correlation: "%X{request_id} "
 logging.level:
   root: warn
   io.keydesk: info

@@ -19,7 +19,7 @@ class ArchitectureTest {
             List.of("storage"),
             List.of("access"),
             List.of("store", "audit"),
-            List.of("settings"),
+            List.of("settings", "load"),
             List.of("domain"));
 
     private static final JavaClasses SERVER = new ClassFileImporter().importPath("target/classes");

@@ -14,13 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Phaser;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -50,6 +44,8 @@ public abstract class ServerTest {
                 "--keydesk.auth.issuers[2].audience=keydesk",
                 "--keydesk.audit.log-file=" + AUDIT_LOG,
                 "--spring.main.register-shutdown-hook=false"));
+        Optional.ofNullable(System.getProperty("test.cache"))
+                .ifPresent(size -> site.with(List.of("--keydesk.cache.max-size=" + size)));
         if ("postgresql".equals(System.getProperty("test.database"))) {
             site.with(Postgres.start()
                     .orElseThrow(() -> new IllegalStateException("initdb is not on the PATH"))
@@ -83,25 +79,6 @@ public abstract class ServerTest {
     /** Changes whenever a governance change commits. */
     protected static long epoch() {
         return sql().queryForObject("select epoch from clock", Long.class);
-    }
-
-    /** Runs the calls at the same moment, and returns their statuses in ascending order. */
-    protected static List<Integer> race(int count, IntFunction<Reply> call) {
-        ExecutorService pool = Executors.newFixedThreadPool(count);
-        try {
-            Phaser start = new Phaser(count);
-            List<CompletableFuture<Integer>> calls = IntStream.range(0, count)
-                    .mapToObj(i -> CompletableFuture.supplyAsync(
-                            () -> {
-                                start.arriveAndAwaitAdvance();
-                                return call.apply(i).status();
-                            },
-                            pool))
-                    .toList();
-            return calls.stream().map(CompletableFuture::join).sorted().toList();
-        } finally {
-            pool.shutdown();
-        }
     }
 
     protected static void eventually(Runnable assertion) {

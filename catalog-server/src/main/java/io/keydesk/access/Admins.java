@@ -66,6 +66,13 @@ class Admins {
     private void record(Stamp stamp, Operation action, String admin) {
         AuditEvent.Subject subject = new AuditEvent.Subject(metastore.id(), Address.METASTORE);
         audit.addToTransaction(new AuditEvent(
-                stamp, null, action.name(), subject, AuditEvent.Outcome.ALLOWED, null, Map.of("principal", admin)));
+                stamp,
+                null,
+                null,
+                action.name(),
+                subject,
+                AuditEvent.Outcome.ALLOWED,
+                null,
+                Map.of("principal", admin)));
     }
 }

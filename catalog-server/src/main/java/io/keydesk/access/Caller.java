@@ -24,6 +24,6 @@ public record Caller(UUID id, Name name, Set<UUID> claimedGroupIds, String reque
             AuditEvent.@Nullable Key key,
             Map<String, ?> details) {
         return new AuditEvent(
-                new Stamp(name.toString(), at), requestId, operation.name(), subject, outcome, key, details);
+                new Stamp(name.toString(), at), id, requestId, operation.name(), subject, outcome, key, details);
     }
 }

@@ -56,7 +56,7 @@ class ClaimedGroups {
                         requestId));
     }
 
-    private Set<UUID> lastSeen(Principal principal) {
+    Set<UUID> lastSeen(Principal principal) {
         return memberships.of(principal.id()).stream()
                 .filter(Membership::claimed)
                 .map(Membership::groupId)
@@ -78,6 +78,7 @@ class ClaimedGroups {
                     .toList();
             audit.addToTransaction(new AuditEvent(
                     stamp,
+                    principal.id(),
                     requestId,
                     Operation.CLAIM_GROUPS.name(),
                     null,

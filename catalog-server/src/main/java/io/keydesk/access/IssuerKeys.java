@@ -39,7 +39,11 @@ final class IssuerKeys implements JWKSource<SecurityContext> {
     private final JWKSource<SecurityContext> cached;
     private volatile boolean reachable = true;
 
-    IssuerKeys(String issuer) {
+    private final Runnable keyWithdrawn;
+    private volatile List<JWK> latest = List.of();
+
+    IssuerKeys(String issuer, Runnable keyWithdrawn) {
+        this.keyWithdrawn = keyWithdrawn;
         this.issuer = issuer;
         this.cached = JWKSourceBuilder.create(new Provider())
                 .cache(Duration.ofMinutes(5).toMillis(), 2L * TIMEOUT_MILLIS)
@@ -76,6 +80,10 @@ final class IssuerKeys implements JWKSource<SecurityContext> {
                 }
                 JWKSet keys = JWKSet.parse(fetch(String.valueOf(discovery.get("jwks_uri"))));
                 reachable = true;
+                if (!keys.getKeys().containsAll(latest)) {
+                    keyWithdrawn.run();
+                }
+                latest = keys.getKeys();
                 return keys;
             } catch (IOException | ParseException | IllegalArgumentException e) {
                 reachable = false;

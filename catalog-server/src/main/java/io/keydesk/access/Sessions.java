@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.springframework.security.oauth2.jwt.BadJwtException;
 import org.springframework.stereotype.Service;
 
@@ -34,6 +35,8 @@ public class Sessions {
     private final WrongSecrets wrongSecrets = new WrongSecrets();
     private final TokenVerifier verifier;
     private final SignIn signIn;
+    private final ClaimedGroups groups;
+    private final Visits visits;
     private final Gate gate;
     private final Governance governance;
     private final Principals principals;
@@ -44,6 +47,8 @@ public class Sessions {
     Sessions(
             TokenVerifier verifier,
             SignIn signIn,
+            ClaimedGroups groups,
+            Visits visits,
             Gate gate,
             Governance governance,
             Principals principals,
@@ -52,6 +57,8 @@ public class Sessions {
             Settings settings) {
         this.verifier = verifier;
         this.signIn = signIn;
+        this.groups = groups;
+        this.visits = visits;
         this.gate = gate;
         this.governance = governance;
         this.principals = principals;
@@ -66,6 +73,7 @@ public class Sessions {
 
     /** Only a provider's token can be exchanged, so a stolen token of ours cannot renew itself. */
     public Issued exchange(String providersToken, String requestId) {
+        visits.begin(null);
         Caller caller;
         try {
             caller = signIn.caller(verifier.decode(providersToken), requestId);
@@ -80,6 +88,7 @@ public class Sessions {
         UUID id = Spelling.isUuid(clientId) ? UUID.fromString(clientId) : null;
         WrongSecrets.Source source = new WrongSecrets.Source(id, address);
         wrongSecrets.checkTurn(source, Instant.now());
+        visits.begin(null);
         Optional<Principal> service = Optional.ofNullable(id)
                 .flatMap(principals::byId)
                 .filter(known -> known.type() == Principal.Type.SERVICE);
@@ -119,12 +128,19 @@ public class Sessions {
         return new Issued(token, life);
     }
 
+    /** A group that a later token of its holder lacks stops counting, so that the reports stay true. */
     public Caller caller(String token, String requestId) {
         return tokens.session(token)
                 .flatMap(session -> principals
                         .byId(session.principalId())
                         .filter(Principal::active)
-                        .map(holder -> new Caller(holder.id(), holder.name(), session.groupIds(), requestId)))
+                        .map(holder -> new Caller(
+                                holder.id(),
+                                holder.name(),
+                                groups.lastSeen(holder).stream()
+                                        .filter(session.groupIds()::contains)
+                                        .collect(Collectors.toSet()),
+                                requestId)))
                 .orElseThrow(() -> new Failure(
                         ErrorCode.UNAUTHENTICATED,
                         "The token was refused: it has expired, was revoked, or is not this server's."));

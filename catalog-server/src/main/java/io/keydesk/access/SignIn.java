@@ -15,6 +15,8 @@ import io.keydesk.store.Principals;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.stereotype.Component;
 
@@ -38,11 +40,19 @@ public class SignIn {
     }
 
     private record Attempt(Name name, Principal.Identity identity, String requestId) {
-        AuditEvent event(Instant at, Operation action, AuditEvent.Outcome outcome, String reason) {
+        AuditEvent event(
+                @Nullable UUID principalId, Instant at, Operation action, AuditEvent.Outcome outcome, String reason) {
             Map<String, String> details =
                     Map.of("issuer", identity.issuer(), "subject", identity.subject(), "reason", reason);
             return new AuditEvent(
-                    new Stamp(name.toString(), at), requestId, action.name(), null, outcome, null, details);
+                    new Stamp(name.toString(), at),
+                    principalId,
+                    requestId,
+                    action.name(),
+                    null,
+                    outcome,
+                    null,
+                    details);
         }
     }
 
@@ -122,22 +132,23 @@ public class SignIn {
                     "This account at the identity provider is bound to another user. An admin can reset that.");
         }
         Principal principal = known.orElseGet(() -> {
-            audit.addToTransaction(attempt.event(
-                    now, Operation.CREATE_USER, AuditEvent.Outcome.ALLOWED, "keydesk.auth.auto-provision"));
-            return principals.insert(
+            Principal made = principals.insert(
                     Principal.Type.USER,
                     attempt.name(),
                     true,
                     Principal.Profile.EMPTY,
                     new Stamp(attempt.name().toString(), now));
+            audit.addToTransaction(attempt.event(
+                    made.id(), now, Operation.CREATE_USER, AuditEvent.Outcome.ALLOWED, "keydesk.auth.auto-provision"));
+            return made;
         });
-        audit.addToTransaction(
-                attempt.event(now, Operation.BIND_IDENTITY, AuditEvent.Outcome.ALLOWED, "first sign-in"));
+        audit.addToTransaction(attempt.event(
+                principal.id(), now, Operation.BIND_IDENTITY, AuditEvent.Outcome.ALLOWED, "first sign-in"));
         return principals.bind(principal.id(), attempt.identity(), now);
     }
 
     private Failure refuse(Attempt attempt, String why) {
-        audit.note(attempt.event(Instant.now(), Operation.SIGN_IN, AuditEvent.Outcome.DENIED, why));
+        audit.note(attempt.event(null, Instant.now(), Operation.SIGN_IN, AuditEvent.Outcome.DENIED, why));
         return new Failure(ErrorCode.PERMISSION_DENIED, why);
     }
 }

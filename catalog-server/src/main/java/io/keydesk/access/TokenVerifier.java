@@ -1,7 +1,10 @@
 package io.keydesk.access;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.KeySourceException;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
@@ -11,6 +14,7 @@ import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Principal;
+import io.keydesk.load.Bulkhead;
 import io.keydesk.settings.Settings;
 import java.text.ParseException;
 import java.time.Duration;
@@ -38,16 +42,34 @@ public class TokenVerifier implements JwtDecoder {
     /** Only for a provider whose clock is ahead. Expiry gets no leeway. */
     private static final Duration NOT_BEFORE_LEEWAY = Duration.ofMinutes(1);
 
+    /** As long as an issuer's keys are kept, so that a withdrawn key is noticed even if no new token comes. */
+    private static final Duration LONGEST_TRUST = Duration.ofMinutes(5);
+
+    private final Cache<String, Jwt> verified = Caffeine.newBuilder()
+            .maximumWeight(Runtime.getRuntime().maxMemory() / 32)
+            .<String, Jwt>weigher((token, jwt) -> 1000 + 4 * token.length())
+            .expireAfterWrite(LONGEST_TRUST)
+            .build();
     private final Map<String, JwtDecoder> byIssuer;
 
     TokenVerifier(Settings settings) {
         this.byIssuer = settings.auth().issuers().stream()
-                .collect(Collectors.toUnmodifiableMap(Settings.Issuer::url, TokenVerifier::decoder));
+                .collect(Collectors.toUnmodifiableMap(
+                        Settings.Issuer::url, issuer -> decoder(issuer, verified::invalidateAll)));
     }
 
     /** The messages of what this throws go to the caller. */
     @Override
     public Jwt decode(String token) {
+        Jwt jwt = verified.getIfPresent(token);
+        if (jwt == null || !requireNonNull(jwt.getExpiresAt()).isAfter(Instant.now())) {
+            jwt = verify(token);
+            verified.put(token, jwt);
+        }
+        return jwt;
+    }
+
+    private Jwt verify(String token) {
         String issuer = unverifiedIssuer(token);
         JwtDecoder decoder = byIssuer.get(issuer);
         if (decoder == null) {
@@ -77,11 +99,12 @@ public class TokenVerifier implements JwtDecoder {
         }
     }
 
-    private static JwtDecoder decoder(Settings.Issuer issuer) {
+    private static JwtDecoder decoder(Settings.Issuer issuer, Runnable keyWithdrawn) {
         Set<JWSAlgorithm> asymmetric = new HashSet<>(JWSAlgorithm.Family.RSA);
         asymmetric.addAll(JWSAlgorithm.Family.EC);
         DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
-        processor.setJWSKeySelector(new JWSVerificationKeySelector<>(asymmetric, new IssuerKeys(issuer.url())));
+        processor.setJWSKeySelector(
+                new JWSVerificationKeySelector<>(asymmetric, new IssuerKeys(issuer.url(), keyWithdrawn)));
         // Type and claims are judged below, where the answer can say what was wrong.
         processor.setJWSTypeVerifier((type, context) -> {});
         processor.setJWTClaimsSetVerifier((claims, context) -> {});
@@ -89,7 +112,8 @@ public class TokenVerifier implements JwtDecoder {
         decoder.setJwtValidator(jwt -> flaw(jwt, issuer)
                 .map(why -> OAuth2TokenValidatorResult.failure(new OAuth2Error("invalid_token", why, null)))
                 .orElseGet(OAuth2TokenValidatorResult::success));
-        return decoder;
+        Bulkhead waiting = new Bulkhead("The identity provider " + issuer.url());
+        return token -> waiting.call(() -> decoder.decode(token));
     }
 
     private static Optional<String> flaw(Jwt jwt, Settings.Issuer issuer) {

@@ -8,11 +8,13 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
+ * @param principalId null for the server itself, and for someone who is not registered
  * @param subject null when the event is about no object, as with a user
  * @param key what was vended
  */
 public record AuditEvent(
         Stamp stamp,
+        @Nullable UUID principalId,
         @Nullable String requestId,
         String action,
         @Nullable Subject subject,

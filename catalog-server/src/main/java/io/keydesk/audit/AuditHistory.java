@@ -5,35 +5,35 @@ import static java.util.stream.Collectors.joining;
 import io.keydesk.domain.AuditEntry;
 import io.keydesk.domain.AuditFilter;
 import io.keydesk.domain.Name;
+import io.keydesk.domain.Principal;
 import io.keydesk.store.Conditions;
 import io.keydesk.store.Past;
+import io.keydesk.store.Principals;
 import io.keydesk.store.Securables;
 import jakarta.persistence.EntityManager;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Repository;
 
 /** Queries over the audit trail. */
 @Repository
 public class AuditHistory {
+    private static final int FEW = 4;
     /** The longest that any key lives, and an hour for STS's clock. */
     private static final Duration LONGEST_KEY = Duration.ofHours(13);
 
-    /**
-     * Someone who sees its own events, and those of objects on or above which it holds some privileges.
-     *
-     * @param since when it got its name, which may have been another's before
-     */
-    public record Viewer(Name name, Instant since, Securables.HeldBy manages) {}
+    /** Someone who sees its own events, and those of objects on or above which it holds some privileges. */
+    public record Viewer(UUID id, Securables.HeldBy manages) {}
 
     /** Where the last page ended. */
     public record Position(Instant time, long id) {}
@@ -41,29 +41,92 @@ public class AuditHistory {
     private final EntityManager entities;
     private final Past past;
 
-    AuditHistory(EntityManager entities, Past past) {
+    private final Principals principals;
+
+    AuditHistory(EntityManager entities, Past past, Principals principals) {
+        this.principals = principals;
         this.entities = entities;
         this.past = past;
     }
 
+    /**
+     * A name as a filter: all events of what has it now, and those of its earlier bearers while they had it.
+     *
+     * @param field {@code principal} or {@code securable}
+     */
+    private record Named(String field, String name, Set<UUID> now, Set<UUID> ever) {
+        static Named of(String field, String name, Stream<UUID> now, Set<UUID> ever) {
+            Set<UUID> current =
+                    Stream.concat(now, Stream.of(AuditRow.idOfMissing(name))).collect(Collectors.toSet());
+            return new Named(
+                    field,
+                    name,
+                    current,
+                    Stream.concat(current.stream(), ever.stream()).collect(Collectors.toSet()));
+        }
+
+        void addTo(Conditions where, Set<UUID> ids) {
+            where.add(
+                    "e.%1$sId in :%1$sIds and (e.%1$sId in :%1$sNow or lower(e.%1$s) = lower(:%1$s))".formatted(field),
+                    Map.of(field + "Ids", ids, field + "Now", now, field, name));
+        }
+    }
+
     /** Newest first. */
     public List<AuditEntry> find(AuditFilter filter, @Nullable Viewer viewer, @Nullable Position before, int limit) {
+        List<Named> names = new ArrayList<>();
+        Optional.ofNullable(filter.securable())
+                .ifPresent(parts -> names.add(Named.of(
+                        "securable",
+                        parts.stream().map(Name::toString).collect(joining(".")),
+                        past.called(parts).stream(),
+                        past.everCalled(parts))));
+        Optional.ofNullable(filter.principal())
+                .ifPresent(name -> names.add(Named.of(
+                        "principal",
+                        name.toString(),
+                        principals.byName(name).map(Principal::id).stream(),
+                        principals.everCalled(name))));
+        // An index is in the order of time only within one id, so each of a few ids gets a query of its own.
+        Named lead = filter.accessKeyId() != null
+                ? null
+                : names.stream()
+                        .filter(named -> named.ever().size() <= FEW)
+                        .findFirst()
+                        .orElse(null);
+        List<Optional<UUID>> runs = lead == null
+                ? List.of(Optional.empty())
+                : lead.ever().stream().map(Optional::of).toList();
+        return runs.stream()
+                .flatMap(id -> {
+                    Conditions where = conditions(filter, viewer, before);
+                    names.forEach(
+                            named -> named.addTo(where, named.equals(lead) ? Set.of(id.orElseThrow()) : named.ever()));
+                    // H2 follows an index's order only if the query names all of its columns.
+                    String first = lead != null
+                            ? "e." + lead.field() + "Id desc, "
+                            : filter.accessKeyId() != null ? "e.accessKeyId desc, " : "";
+                    return where
+                            .query(
+                                    entities,
+                                    AuditRow.class,
+                                    "from AuditRow e",
+                                    first + "e.occurredAt desc, e.id desc",
+                                    limit)
+                            .stream();
+                })
+                .sorted(Comparator.<AuditRow, Instant>comparing(row -> row.occurredAt)
+                        .thenComparing(row -> row.id)
+                        .reversed())
+                .limit(limit)
+                .map(row -> row.value(viewer == null || !row.concealed || !row.principalId.equals(viewer.id())))
+                .toList();
+    }
+
+    private static Conditions conditions(AuditFilter filter, @Nullable Viewer viewer, @Nullable Position before) {
         Conditions where = new Conditions();
-        // H2 follows an index's order only if the query names all of its columns.
-        String leading = "";
-        if (filter.principal() != null) {
-            where.add(
-                    "e.foldedPrincipal = :principal",
-                    Map.of("principal", filter.principal().key()));
-            leading = "e.foldedPrincipal desc, ";
-        }
-        if (filter.securable() != null) {
-            about(where, filter.securable());
-        }
-        if (filter.accessKeyId() != null) {
-            where.add("e.accessKeyId = :key", Map.of("key", filter.accessKeyId()));
-            leading = "e.accessKeyId desc, ";
-        }
+        Optional.ofNullable(filter.accessKeyId())
+                .ifPresent(key -> where.add("e.accessKeyId = :key", Map.of("key", key)));
         Optional.ofNullable(filter.action())
                 .ifPresent(action -> where.add("e.action = :action", Map.of("action", action)));
         Optional.ofNullable(filter.allowed())
@@ -80,51 +143,28 @@ public class AuditHistory {
         if (viewer != null) {
             visibleTo(where, viewer, filter.securable() != null);
         }
-        return where
-                .query(entities, AuditRow.class, "from AuditRow e", leading + "e.occurredAt desc, e.id desc", limit)
-                .stream()
-                .map(row -> row.value(viewer == null
-                        || !row.concealed
-                        || !Arrays.equals(row.foldedPrincipal, viewer.name().key())))
-                .toList();
-    }
-
-    private void about(Conditions where, List<Name> parts) {
-        String name = parts.stream().map(Name::toString).collect(joining("."));
-        Set<UUID> now = new HashSet<>(past.called(parts));
-        now.add(AuditRow.idOfMissing(name));
-        Set<UUID> ever = new HashSet<>(past.everCalled(parts));
-        ever.addAll(now);
-        where.add(
-                "e.securableId in :ever and (e.securableId in :called or lower(e.securable) = lower(:name))",
-                Map.of("ever", ever, "called", now, "name", name));
+        return where;
     }
 
     private static void visibleTo(Conditions where, Viewer viewer, boolean byObject) {
         String managed =
                 "exists (select 1 from SecurableRow s left join SecurableRow p on p.id = s.parentId where s.id = e.securableId and "
                         + viewer.manages().on(where, "s.id", "s.parentId", "p.parentId") + ")";
-        where.add(
-                "((e.foldedPrincipal = :me and e.occurredAt >= :since) or " + managed + ")",
-                Map.of("me", viewer.name().key(), "since", viewer.since()));
+        where.add("(e.principalId = :me or " + managed + ")", Map.of("me", viewer.id()));
         if (byObject) {
-            where.add("not (e.concealed = true and e.foldedPrincipal = :me)", Map.of());
+            where.add("not (e.concealed = true and e.principalId = :me)", Map.of());
         }
     }
 
-    /**
-     * When the last of a principal's keys for an object expires, if any still works.
-     *
-     * @param names all that the principal has had
-     */
-    public Optional<Instant> keysValidUntil(Collection<Name> names, UUID securableId, List<String> actions) {
+    /** When the last of a principal's keys for an object expires, if any still works. */
+    public Optional<Instant> keysValidUntil(UUID principalId, UUID securableId, List<String> actions) {
         Instant now = Instant.now();
         return Optional.ofNullable(entities.createQuery(
-                        "select max(e.keyExpiresAt) from AuditRow e where e.securableId = :id and e.occurredAt > :since and e.foldedPrincipal in :names and e.action in :actions and e.keyExpiresAt > :now",
+                        "select max(e.keyExpiresAt) from AuditRow e where e.securableId = :id and e.occurredAt > :since and e.principalId = :principal and e.action in :actions and e.keyExpiresAt > :now",
                         Instant.class)
                 .setParameter("id", securableId)
                 .setParameter("since", now.minus(LONGEST_KEY))
-                .setParameter("names", names.stream().map(Name::key).toList())
+                .setParameter("principal", principalId)
                 .setParameter("actions", actions)
                 .setParameter("now", now)
                 .getSingleResultOrNull());

@@ -25,7 +25,7 @@ class AuditRow {
 
     Instant occurredAt;
     String principal;
-    byte[] foldedPrincipal;
+    UUID principalId;
     String action;
 
     @Nullable
@@ -56,7 +56,7 @@ class AuditRow {
         AuditRow row = new AuditRow();
         row.occurredAt = event.stamp().at().truncatedTo(ChronoUnit.MICROS);
         row.principal = event.stamp().by();
-        row.foldedPrincipal = Name.fold(row.principal).getBytes(UTF_8);
+        row.principalId = event.principalId() != null ? event.principalId() : idOfMissing(row.principal);
         row.action = event.action();
         AuditEvent.Subject subject = event.subject();
         if (subject != null) {

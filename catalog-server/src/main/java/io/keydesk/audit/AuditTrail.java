@@ -3,6 +3,8 @@ package io.keydesk.audit;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Threads;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
@@ -44,8 +46,12 @@ public class AuditTrail implements AutoCloseable {
     private final TransactionTemplate transaction;
 
     private final AuditLog log;
+    private final Counter denials;
+    private final Counter vends;
 
-    AuditTrail(EntityManager entities, PlatformTransactionManager transactions, AuditLog log) {
+    AuditTrail(EntityManager entities, PlatformTransactionManager transactions, AuditLog log, MeterRegistry metrics) {
+        this.denials = metrics.counter("keydesk.denials");
+        this.vends = metrics.counter("keydesk.vends");
         this.log = log;
         this.entities = entities;
         this.transaction = new TransactionTemplate(transactions);
@@ -58,7 +64,7 @@ public class AuditTrail implements AutoCloseable {
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
             public void afterCommit() {
-                log.write(row);
+                stored(row);
             }
         });
         try {
@@ -81,6 +87,7 @@ public class AuditTrail implements AutoCloseable {
 
     /** Never waits. A row that cannot be stored goes to the log instead. */
     public void note(AuditEvent event) {
+        denials.increment();
         if (waiting.size() < MAX_WAITING) {
             var unused = submit(event);
         } else {
@@ -105,7 +112,7 @@ public class AuditTrail implements AutoCloseable {
                     group.stream().map(entry -> AuditRow.of(entry.event())).toList();
             transaction.executeWithoutResult(status -> rows.forEach(entities::persist));
             group.forEach(entry -> entry.committed().complete(true));
-            rows.forEach(log::write);
+            rows.forEach(this::stored);
         } catch (RuntimeException e) {
             LOG.error(
                     "Could not write {} audit rows: {}",
@@ -116,6 +123,13 @@ public class AuditTrail implements AutoCloseable {
                 logUnstored(entry.event());
             }
         }
+    }
+
+    private void stored(AuditRow row) {
+        if (row.keyExpiresAt != null) {
+            vends.increment();
+        }
+        log.write(row);
     }
 
     private static void logUnstored(AuditEvent event) {

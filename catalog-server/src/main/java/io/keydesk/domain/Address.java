@@ -57,8 +57,18 @@ public record Address(Kind kind, List<Name> parts) {
     }
 
     public Address child(Kind childKind, Name name) {
-        return new Address(
-                childKind, Stream.concat(parts.stream(), Stream.of(name)).toList());
+        Name[] longer = parts.toArray(new Name[parts.size() + 1]);
+        longer[parts.size()] = name;
+        return new Address(childKind, List.of(longer));
+    }
+
+    public boolean isSpelledLike(Address other) {
+        for (int level = 0; level < parts.size(); level++) {
+            if (!part(level).equals(other.part(level))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The object as a message names it. */

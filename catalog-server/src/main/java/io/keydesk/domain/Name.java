@@ -3,6 +3,7 @@ package io.keydesk.domain;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.text.Normalizer;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The name of an object or a principal. It keeps its spelling, and equals any name that folds the same. */
@@ -71,12 +72,24 @@ public final class Name {
      * dotless i could sign in as its look-alike. Stored names depend on this function, so it must not change.
      */
     public static String fold(String text) {
+        if (isAscii(text)) {
+            return text.toLowerCase(Locale.ROOT);
+        }
         StringBuilder folded = new StringBuilder(text.length());
         Normalizer.normalize(text, Normalizer.Form.NFC).codePoints().forEach(c -> {
             int plain = Character.toLowerCase(Character.toUpperCase(c));
             folded.appendCodePoint(c >= 128 && plain < 128 ? c : plain);
         });
         return Normalizer.normalize(folded, Normalizer.Form.NFC);
+    }
+
+    private static boolean isAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= 128) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** What the store compares and orders by. Bytes, so that no database collation plays a part. */

@@ -31,11 +31,14 @@ public final class StoragePath {
     private final String scheme;
     private final String authority;
     private final List<String> segments;
+    /** What is compared. */
+    private final String canonical;
 
     private StoragePath(String scheme, String authority, List<String> segments) {
         this.scheme = scheme;
         this.authority = authority;
         this.segments = List.copyOf(segments);
+        this.canonical = (scheme.equals("abfs") ? "abfss" : scheme) + "://" + authority + "/" + prefix();
     }
 
     /** Reads a URL, in which percent escapes count, or an absolute local path, in which they do not. */
@@ -163,12 +166,12 @@ public final class StoragePath {
 
     /** What the keys of the objects in this folder begin with: empty for a whole bucket, else ending in a slash. */
     public String prefix() {
-        return segments.stream().map(segment -> segment + "/").collect(joining());
+        return segments.isEmpty() ? "" : String.join("/", segments) + "/";
     }
 
     /** Whether the other folder is this one or lies inside it. */
     public boolean contains(StoragePath other) {
-        return other.canonical().startsWith(canonical());
+        return other.canonical.startsWith(canonical);
     }
 
     public boolean overlaps(StoragePath other) {
@@ -184,7 +187,7 @@ public final class StoragePath {
 
     /** What the store compares. It ends in a slash, so one key begins with another only if that folder contains it. */
     public byte[] key() {
-        return canonical().getBytes(UTF_8);
+        return canonical.getBytes(UTF_8);
     }
 
     /** The first key after all that begin with this folder's: its final slash, raised by one. */
@@ -198,18 +201,14 @@ public final class StoragePath {
         return withAncestors().stream().map(StoragePath::key).toList();
     }
 
-    private String canonical() {
-        return (scheme.equals("abfs") ? "abfss" : scheme) + "://" + authority + "/" + prefix();
-    }
-
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof StoragePath path && canonical().equals(path.canonical());
+        return other instanceof StoragePath path && canonical.equals(path.canonical);
     }
 
     @Override
     public int hashCode() {
-        return canonical().hashCode();
+        return canonical.hashCode();
     }
 
     /** The folder as a URL, without a final slash. */

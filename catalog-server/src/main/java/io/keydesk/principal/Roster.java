@@ -110,8 +110,10 @@ class Roster {
         change.record(
                 Map.of("principal", principal.name().toString(), "grants_ended", grants.endAllOf(id, change.stamp())));
         memberships.endAllOf(id, change.stamp());
-        principals.bind(id, null, change.stamp().at());
-        if (principal.type() != Principal.Type.USER) {
+        // A service stays bound, or its provider's next token could be provisioned as a new user.
+        if (principal.type() == Principal.Type.USER) {
+            principals.bind(id, null, change.stamp().at());
+        } else {
             principals.giveUpName(id, change.stamp().at());
         }
         return deleted;

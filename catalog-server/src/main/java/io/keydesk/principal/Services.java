@@ -71,6 +71,10 @@ public class Services {
     public WithSecret create(Caller caller, Name name, @Nullable String issuer, @Nullable String subject) {
         return governance.change(caller, Operation.CREATE_SERVICE, Address.METASTORE, change -> {
             Optional<Principal.Identity> identity = identity(issuer, subject);
+            identity.flatMap(principals::byIdentity)
+                    .filter(former -> principals.byId(former.id()).isEmpty())
+                    .ifPresent(deleted ->
+                            principals.bind(deleted.id(), null, change.stamp().at()));
             roster.checkFree(
                     name, identity.flatMap(principals::byIdentity).stream().toList(), null);
             Principal service =

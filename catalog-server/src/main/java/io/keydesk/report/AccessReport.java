@@ -126,17 +126,29 @@ public class AccessReport {
         return all;
     }
 
-    public Explanation explain(Caller caller, Address address, Name name, Action action) {
-        Inquiry object = inquiries.about(caller, address, null);
+    public Explanation explain(Caller caller, Address address, Name name, Action action, @Nullable Instant asOf) {
+        Inquiry object = inquiries.about(caller, address, asOf);
         inquiries.checkMayAskAbout(caller, object, name);
-        Principal principal = principals.named(name);
-        Circle circle = circleOf(List.of(principal.id()));
-        Map<UUID, List<Membership>> ways = circle.ways(principal.id());
+        Moment moment = Moment.of(asOf);
+        // A deleted one too: its keys may still work.
+        UUID id = name.equals(caller.name()) && !object.seesOthers()
+                ? caller.id()
+                : principals.calledAt(name, moment).stream()
+                        .reduce((earlier, later) -> later)
+                        .orElseGet(() -> principals.named(name))
+                        .id();
+        Circle circle = new Circle(List.of(id), memberships, principals, moment);
+        Principal principal = circle.principal(id);
+        boolean active =
+                principal.type() == Principal.Type.GROUP ? principal.active() || asOf != null : circle.isActive(id);
+        Map<UUID, List<Membership>> ways = circle.ways(id);
         Verdict verdict = Verdict.of(
                 action.on(address.kind()),
                 address.kind(),
                 object.chain(),
-                grants.heldOnAny(ways.keySet(), object.chain()));
+                grants.on(object.chain(), moment).stream()
+                        .filter(grant -> ways.containsKey(grant.principalId()))
+                        .toList());
         List<Step> steps = verdict.steps().stream()
                 .map(step -> new Step(
                         step.needs(),
@@ -144,8 +156,8 @@ public class AccessReport {
                         circle.via(step.via(), ways, object::addressOf)))
                 .toList();
         return new Explanation(
-                verdict.allowed() && principal.active(),
-                principal.active(),
+                verdict.allowed() && active,
+                active,
                 steps,
                 object.exists()
                         ? keysValidUntil(
@@ -162,7 +174,7 @@ public class AccessReport {
         Stream<Instant> byPath = securables.byId(id).stream()
                 .flatMap(object -> object.folders().stream())
                 .flatMap(folder -> pathKeys.heldUntil(folder, principal.id()).stream());
-        return Stream.concat(audit.keysValidUntil(principals.names(principal).values(), id, vends).stream(), byPath)
+        return Stream.concat(audit.keysValidUntil(principal.id(), id, vends).stream(), byPath)
                 .max(Comparator.naturalOrder())
                 .orElse(null);
     }
@@ -196,10 +208,8 @@ public class AccessReport {
     }
 
     private Set<UUID> identities(UUID principalId) {
-        return circleOf(List.of(principalId)).ways(principalId).keySet();
-    }
-
-    private Circle circleOf(List<UUID> ids) {
-        return new Circle(ids, memberships, principals, Moment.of(null));
+        return new Circle(List.of(principalId), memberships, principals, Moment.of(null))
+                .ways(principalId)
+                .keySet();
     }
 }

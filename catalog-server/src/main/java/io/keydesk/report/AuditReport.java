@@ -12,7 +12,6 @@ import io.keydesk.domain.Page;
 import io.keydesk.domain.PageRequest;
 import io.keydesk.domain.Spelling;
 import io.keydesk.store.PageTokens;
-import io.keydesk.store.Principals;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -24,13 +23,13 @@ public class AuditReport {
     private static final String LIST = "events";
 
     private final Gate gate;
-    private final Principals principals;
+
     private final AuditHistory history;
     private final PageTokens tokens;
 
-    AuditReport(Gate gate, Principals principals, AuditHistory history, PageTokens tokens) {
+    AuditReport(Gate gate, AuditHistory history, PageTokens tokens) {
         this.gate = gate;
-        this.principals = principals;
+
         this.history = history;
         this.tokens = tokens;
     }
@@ -48,12 +47,7 @@ public class AuditReport {
                 : null;
         AuditHistory.Viewer viewer = gate.require(caller, Operation.LOOK_UP, Address.METASTORE)
                 .filterFor(Operation.READ_GRANTS, Kind.CATALOG)
-                .map(manages -> new AuditHistory.Viewer(
-                        caller.name(),
-                        principals
-                                .names(principals.byId(caller.id()).orElseThrow())
-                                .lastKey(),
-                        manages))
+                .map(manages -> new AuditHistory.Viewer(caller.id(), manages))
                 .orElse(null);
         return tokens.page(
                 history.find(filter, viewer, before, request.size() + 1),

@@ -36,7 +36,7 @@ public class GrantReport {
         Securables.HeldBy viewer = gate.require(caller, Operation.LOOK_UP, Address.METASTORE)
                 .filterFor(Operation.READ_GRANTS, Kind.CATALOG)
                 .orElse(null);
-        List<GrantEntry> rows = history.find(filter, viewer, after, request.size() + 1);
+        List<GrantEntry> rows = history.find(filter, caller.id(), viewer, after, request.size() + 1);
         return tokens.pageByNumber(rows, request, LIST, GrantEntry::id);
     }
 }

@@ -83,7 +83,7 @@ public class ReachReport {
         this.tokens = tokens;
     }
 
-    /** Of another principal, a caller who is no auditor sees only what it manages, and not whether there is such a principal. */
+    /** Of another principal, a caller who is no auditor sees only what it can list and manages, and not whether there is such a principal. */
     public Page<Reached> list(Caller caller, Name name, Action action, PageRequest request) {
         String list = action + " by " + Name.fold(name.toString());
         String[] position = new String(tokens.position(request, list), UTF_8).split(" ", 2);
@@ -100,7 +100,8 @@ public class ReachReport {
         List<Name> after = position.length < 2 ? List.of() : Address.split(position[1]);
         for (Kind kind : KINDS.subList(first, KINDS.size())) {
             for (boolean more = true; more && found.size() <= request.size(); ) {
-                List<Entry> batch = walk.after(search.as, Address.METASTORE, kind, EVERY_NAME, after, BATCH);
+                List<Entry> batch =
+                        walk.after(seesAll ? search.as : caller, Address.METASTORE, kind, EVERY_NAME, after, BATCH);
                 found.addAll(search.keep(batch, kind));
                 more = batch.size() == BATCH;
                 after = more ? batch.get(BATCH - 1).address().parts() : List.of();

@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting under {@code keydesk}. docs/settings.md describes them. */
-public record Settings(Path dataDir, Auth auth, Storage storage, Duration vendingTtl, Audit audit) {
+public record Settings(Path dataDir, Auth auth, Storage storage, Duration vendingTtl, Audit audit, long cacheBytes) {
     public record Auth(List<Issuer> issuers, List<Name> admins, boolean autoProvision, Duration tokenTtl) {}
 
     /** @param principalClaim null for {@code email}, else {@code sub} */

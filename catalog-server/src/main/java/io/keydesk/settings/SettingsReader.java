@@ -30,6 +30,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyS
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.env.Environment;
+import org.springframework.util.unit.DataSize;
 
 /** Binds the settings one by one, so that a complaint can name the one that is wrong. */
 public final class SettingsReader {
@@ -64,8 +65,21 @@ public final class SettingsReader {
                     throw new BadSetting("server.port", "must be between 0 and 65535");
                 });
         value("server.address", Bindable.of(InetAddress.class), "an address of this machine");
+        long cacheBytes = cacheBytes();
         warnOfUnknownSettings();
-        return new Settings(dataDir, auth, storage, ttl, audit);
+        return new Settings(dataDir, auth, storage, ttl, audit, cacheBytes);
+    }
+
+    private long cacheBytes() {
+        String name = "keydesk.cache.max-size";
+        long heap = Runtime.getRuntime().maxMemory();
+        long bytes = value(name, Bindable.of(DataSize.class), "a size such as 128MB")
+                .map(DataSize::toBytes)
+                .orElse(heap / 4);
+        if (bytes < 0 || bytes > heap / 2) {
+            throw new BadSetting(name, "must be between 0 and half of the Java heap, which is " + (heap >> 21) + "MB");
+        }
+        return bytes;
     }
 
     private static Path folder(String text) {

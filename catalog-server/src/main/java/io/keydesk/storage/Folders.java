@@ -18,6 +18,6 @@ public class Folders {
     public Folder open(StoragePath root, boolean write) {
         return root.isLocal()
                 ? new LocalFolder(root)
-                : new S3Folder(stores.serving(root).s3(), root, stores.key(SERVER, new Scope(root, write, null)));
+                : new S3Folder(stores.serving(root).s3(), root, stores.key(null, SERVER, new Scope(root, write, null)));
     }
 }

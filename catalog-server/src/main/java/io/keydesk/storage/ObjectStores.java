@@ -7,9 +7,12 @@ import io.keydesk.domain.Details;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.StoragePath;
+import io.keydesk.load.Bulkhead;
 import io.keydesk.settings.Settings;
 import io.keydesk.store.Claims;
 import io.keydesk.store.Securables;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,6 +20,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Finds the store and the role for a folder, and gets a key for it. It checks no privileges. */
@@ -24,7 +28,10 @@ import org.springframework.stereotype.Component;
 class ObjectStores implements AutoCloseable {
     private static final int CACHED_KEYS = 10_000;
 
-    private record Request(String principal, Role role, Scope scope) {}
+    /** With the id, since a successor of the same name must not get its predecessor's key. */
+    private record Request(@Nullable UUID principalId, String principal, Role role, Scope scope) {}
+
+    private final Bulkhead waitingForSts = new Bulkhead("STS");
 
     private final List<ObjectStore> stores;
     private final Duration ttl;
@@ -38,7 +45,10 @@ class ObjectStores implements AutoCloseable {
                     Duration.between(Instant.now(), key.expiresAt()).dividedBy(2)))
             .buildAsync();
 
-    ObjectStores(Settings settings, Claims claims, Securables securables) {
+    private final Counter stsErrors;
+
+    ObjectStores(Settings settings, Claims claims, Securables securables, MeterRegistry metrics) {
+        this.stsErrors = metrics.counter("keydesk.sts.errors");
         this.stores = settings.storage().s3().stream().map(ObjectStore::new).toList();
         this.ttl = settings.vendingTtl();
         this.claims = claims;
@@ -62,7 +72,7 @@ class ObjectStores implements AutoCloseable {
     }
 
     /** Callers that want the same key at once share one call to STS, and its failure too. */
-    SessionKey key(String principal, Scope scope) {
+    SessionKey key(@Nullable UUID principalId, String principal, Scope scope) {
         ObjectStore store = serving(scope.folder());
         List<Role> roles = scope.folders().stream()
                 .map(folder -> role(store, folder))
@@ -73,13 +83,21 @@ class ObjectStores implements AutoCloseable {
                     ErrorCode.FAILED_PRECONDITION,
                     "The table's folders are no longer reached with one credential, so no key can open them all.");
         }
-        Request request = new Request(principal, roles.get(0), scope);
+        Request request = new Request(principalId, principal, roles.get(0), scope);
+        CompletableFuture<SessionKey> ready = keys.getIfPresent(request);
+        return ready != null && ready.isDone() && !ready.isCompletedExceptionally()
+                ? ready.join()
+                : waitingForSts.call(() -> fetch(store, request));
+    }
+
+    private SessionKey fetch(ObjectStore store, Request request) {
         CompletableFuture<SessionKey> mine = new CompletableFuture<>();
         CompletableFuture<SessionKey> shared = keys.get(request, (wanted, executor) -> mine);
         if (shared == mine) {
             try {
-                mine.complete(store.assume(request.role(), scope, principal, ttl));
+                mine.complete(store.assume(request.role(), request.scope(), request.principal(), ttl));
             } catch (RuntimeException | Error e) {
+                stsErrors.increment();
                 mine.completeExceptionally(e);
             }
         }
@@ -91,8 +109,9 @@ class ObjectStores implements AutoCloseable {
     }
 
     private Role role(ObjectStore store, StoragePath folder) {
-        Optional<UUID> holder = claims.holderOf(Claims.Purpose.EXTERNAL_LOCATION, folder);
-        if (holder.isEmpty() && claims.isStranded(folder)) {
+        Claims.Cover cover = claims.coverOf(folder);
+        Optional<UUID> holder = Optional.ofNullable(cover.locationId());
+        if (cover.stranded()) {
             throw new Failure(
                     ErrorCode.FAILED_PRECONDITION,
                     "The external location that covered " + folder + " was deleted. An admin can create another one.");

@@ -183,7 +183,8 @@ public class Vendor {
             return new Vended(folders, write, until != null && until.isBefore(latest) ? until : latest, null);
         }
         Scope scope = new Scope(folders, write, until);
-        SessionKey key = stores.key(authorized.caller().name().toString(), scope);
+        SessionKey key =
+                stores.key(authorized.caller().id(), authorized.caller().name().toString(), scope);
         return new Vended(folders, write, key.expiresAt(), key);
     }
 

@@ -14,7 +14,12 @@ public class AccessTokens {
 
     private final AccessTokenRows rows;
 
-    AccessTokens(AccessTokenRows rows) {
+    private final ReadCache cache;
+    private final ChangeLog log;
+
+    AccessTokens(AccessTokenRows rows, ReadCache cache, ChangeLog log) {
+        this.cache = cache;
+        this.log = log;
         this.rows = rows;
     }
 
@@ -30,17 +35,27 @@ public class AccessTokens {
 
     /** Empty if the token is unknown, expired or revoked. */
     public Optional<Session> session(String token) {
-        return rows.findByHash(Secrets.hash(token))
-                .map(row -> new Session(
-                        row.principalId, Set.of(StoredJson.read(row.groupIds, UUID[].class)), row.expiresAt))
+        String hash = Secrets.hash(token);
+        return cache.find(
+                        ChangeLog.TOKENS,
+                        hash,
+                        () -> rows.findByHash(hash)
+                                .map(row -> new ReadCache.Weighed<>(
+                                        new Session(
+                                                row.principalId,
+                                                Set.of(StoredJson.read(row.groupIds, UUID[].class)),
+                                                row.expiresAt),
+                                        250 + row.groupIds.length())))
                 .filter(session -> session.expiresAt().isAfter(Instant.now()));
     }
 
     public void end(String token) {
+        log.touch(ChangeLog.TOKENS);
         rows.end(Secrets.hash(token));
     }
 
     public void endAllOf(UUID principalId) {
+        log.touch(ChangeLog.TOKENS);
         rows.endAllOf(principalId);
     }
 }

@@ -5,6 +5,7 @@ import io.keydesk.domain.StoragePath;
 import jakarta.persistence.EntityManager;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Repository;
 
@@ -19,10 +20,21 @@ public class Claims {
         MANAGED_STORAGE
     }
 
+    /**
+     * @param locationId the external location that holds a folder, if one does
+     * @param stranded none does, and one did
+     */
+    public record Cover(@Nullable UUID locationId, boolean stranded) {}
+
     private final ClaimRows rows;
     private final EntityManager entities;
 
-    Claims(ClaimRows rows, EntityManager entities) {
+    private final ReadCache cache;
+    private final ChangeLog log;
+
+    Claims(ClaimRows rows, EntityManager entities, ReadCache cache, ChangeLog log) {
+        this.cache = cache;
+        this.log = log;
         this.rows = rows;
         this.entities = entities;
     }
@@ -56,11 +68,20 @@ public class Claims {
 
     /** Marks the claims in a folder that its external location is leaving. */
     public void strand(StoragePath folder) {
+        log.touch(ChangeLog.LOCATIONS);
         rows.strand(folder.key(), folder.endKey());
     }
 
-    public boolean isStranded(StoragePath path) {
-        return rows.existsByPathInAndStrandedTrue(path.ancestorKeys());
+    /** A stranded folder is not cached: any drop can end that state. */
+    public Cover coverOf(StoragePath path) {
+        return cache.find(ChangeLog.LOCATIONS, path, () -> {
+                    UUID location = holderOf(Purpose.EXTERNAL_LOCATION, path).orElse(null);
+                    return location == null && rows.existsByPathInAndStrandedTrue(path.ancestorKeys())
+                            ? Optional.empty()
+                            : Optional.of(
+                                    new ReadCache.Weighed<>(new Cover(location, false), 300 + 2 * path.key().length));
+                })
+                .orElse(new Cover(null, true));
     }
 
     /** @param managed the server chose the folder, and the claim outlives a drop */
@@ -71,6 +92,9 @@ public class Claims {
         row.path = path.key();
         row.managed = managed;
         entities.persist(row);
+        if (purpose == Purpose.EXTERNAL_LOCATION) {
+            log.touch(ChangeLog.LOCATIONS);
+        }
     }
 
     public void release(UUID securableId) {

@@ -2,10 +2,12 @@ package io.keydesk.store;
 
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
+import io.keydesk.load.Bulkhead;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
@@ -24,19 +26,37 @@ public class Clock {
     private final EntityManager entities;
     private final Transactions transactions;
 
-    Clock(EntityManager entities, Transactions transactions) {
+    private final Bulkhead waiting = new Bulkhead("The queue of changes");
+    private final ChangeLog log;
+    private final Freshness freshness;
+
+    Clock(EntityManager entities, Transactions transactions, ChangeLog log, Freshness freshness) {
+        this.log = log;
+        this.freshness = freshness;
         this.entities = entities;
         this.transactions = transactions;
     }
 
     /** Runs one change in one transaction. It is given a time that no other change has. */
     public <R> R tick(Function<Instant, R> change) {
-        takeTurn();
-        try {
-            return transactions.run(() -> change.apply(advance()));
-        } finally {
-            queue.unlock();
-        }
+        return waiting.call(() -> {
+            takeTurn();
+            ChangeLog.Draft draft = log.begin();
+            boolean committed = false;
+            try {
+                R result = transactions.run(() -> {
+                    R done = change.apply(advance(draft));
+                    log.write(draft);
+                    return done;
+                });
+                committed = true;
+                return result;
+            } finally {
+                log.end();
+                freshness.follow(draft, committed);
+                queue.unlock();
+            }
+        });
     }
 
     private void takeTurn() {
@@ -50,10 +70,13 @@ public class Clock {
         throw new Failure(ErrorCode.UNAVAILABLE, "Too many changes are waiting. Nothing was changed; try again.");
     }
 
-    private Instant advance() {
+    private Instant advance(ChangeLog.Draft draft) {
         ClockRow clock = entities.find(ClockRow.class, 1, LockModeType.PESSIMISTIC_WRITE);
         Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
+        draft.from = new ChangeLog.Mark(clock.epoch, clock.nonce);
         clock.epoch++;
+        clock.nonce = ThreadLocalRandom.current().nextLong();
+        draft.to = new ChangeLog.Mark(clock.epoch, clock.nonce);
         clock.tickedAt = now.isAfter(clock.tickedAt) ? now : clock.tickedAt.plus(1, ChronoUnit.MICROS);
         return clock.tickedAt;
     }

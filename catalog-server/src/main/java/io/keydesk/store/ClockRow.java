@@ -11,5 +11,6 @@ class ClockRow {
     int id;
 
     long epoch;
+    long nonce;
     Instant tickedAt;
 }

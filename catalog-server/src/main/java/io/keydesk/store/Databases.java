@@ -27,7 +27,7 @@ class Databases {
         if (url == null || url.isBlank()) {
             // The pool closes the database, after the last audit row is written.
             url = "jdbc:h2:file:" + privateFolder(settings.databaseDir()).resolve("keydesk")
-                    + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0";
+                    + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;QUERY_CACHE_SIZE=200";
         }
         boolean h2 = url.startsWith("jdbc:h2:");
         if (!h2 && !url.startsWith("jdbc:postgresql:")) {
@@ -39,6 +39,11 @@ class Databases {
         HikariDataSource pool = new HikariDataSource();
         pool.setJdbcUrl(url);
         pool.setUsername(h2 ? requireNonNullElse(properties.getUsername(), "sa") : properties.getUsername());
+        if (!h2) {
+            // Without these, a database that has gone silent would hold a request for good. The URL can override them.
+            pool.addDataSourceProperty("loginTimeout", "5");
+            pool.addDataSourceProperty("socketTimeout", "30");
+        }
         pool.setPassword(properties.getPassword());
         pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
         pool.setConnectionInitSql(h2 ? H2Housekeeper.SESSION_SETTINGS : POSTGRESQL_TIMEOUTS);

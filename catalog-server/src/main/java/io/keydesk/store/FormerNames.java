@@ -30,14 +30,9 @@ class FormerNames {
         rows.save(row);
     }
 
-    /** The names that were in use at this time and have ended since, oldest first. */
-    List<FormerNameRow> since(Collection<UUID> ids, Instant time) {
-        return Batches.of(ids, some -> rows.findByObjectIdInAndEndedAtGreaterThanOrderByEndedAt(some, time));
-    }
-
     /** Only for those that have been renamed since. */
     Map<UUID, FormerNameRow> at(Collection<UUID> ids, Instant time) {
-        return since(ids, time).stream()
+        return Batches.of(ids, some -> rows.findByObjectIdInAndEndedAtGreaterThanOrderByEndedAt(some, time)).stream()
                 .collect(Collectors.toMap(row -> row.objectId, row -> row, (first, later) -> first));
     }
 

@@ -32,9 +32,10 @@ public class GrantHistory {
     /**
      * For an earlier moment, names are as they were then.
      *
-     * @param viewer null for all rows; else its own, and those of objects on or above which it holds such a privilege
+     * @param viewer null for all rows; else its own, those of its groups that are in force, and those of objects on or above which it holds such a privilege
      */
-    public List<GrantEntry> find(GrantFilter filter, Securables.@Nullable HeldBy viewer, long afterId, int limit) {
+    public List<GrantEntry> find(
+            GrantFilter filter, UUID callerId, Securables.@Nullable HeldBy viewer, long afterId, int limit) {
         Moment moment = Moment.of(filter.asOf());
         Conditions where = new Conditions();
         where.add(
@@ -64,9 +65,9 @@ public class GrantHistory {
         }
         if (viewer != null) {
             where.add(
-                    "(h.principalId in :viewers or "
+                    "(h.principalId = :me or (h.principalId in :viewers and h.revokedAt is null and (h.expiresAt is null or h.expiresAt > :now)) or "
                             + viewer.on(where, "h.securableId", "h.parentId", "h.grandparentId") + ")",
-                    Map.of());
+                    Map.of("me", callerId));
         }
         List<GrantHistoryRow> rows =
                 where.query(entities, GrantHistoryRow.class, "from GrantHistoryRow h", "h.id", limit);
@@ -91,10 +92,8 @@ public class GrantHistory {
 
     /** Those who had the name at the moment, and if nobody did, whoever has it now. */
     private List<UUID> holders(Name name, Moment moment) {
-        List<UUID> then = principals.at(principals.everCalled(name), moment).values().stream()
-                .filter(one -> one.name().equals(name) && !one.createdAt().isAfter(moment.recorded()))
-                .map(Principal::id)
-                .toList();
+        List<UUID> then =
+                principals.calledAt(name, moment).stream().map(Principal::id).toList();
         return then.isEmpty()
                 ? principals.byName(name).map(Principal::id).stream().toList()
                 : then;

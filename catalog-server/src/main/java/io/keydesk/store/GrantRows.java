@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
@@ -61,4 +62,7 @@ interface GrantRows extends Repository<GrantRow, Long> {
     @Query(
             "select g.principalId from GrantRow g where g.securableId = :securable and g.privilege = 'OWNER' and g.revokedAt = :end")
     Optional<UUID> ownerUntil(UUID securable, Instant end);
+
+    @Query(SELECT + "g.securableId in :securables")
+    List<Held> on(Collection<UUID> securables, Instant now, Limit limit);
 }

@@ -7,26 +7,99 @@ import io.keydesk.domain.Privilege;
 import io.keydesk.domain.Stamp;
 import jakarta.persistence.EntityManager;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Repository;
 
 /** The grants that are in force. Rows are ended and never deleted; {@link GrantHistory} reads them all. */
 @Repository
 public class Grants {
+    /** An object's grants are cached as one list up to this many, and beyond that for each caller. */
+    private static final int FEW = 64;
+
+    private static final int BYTES_A_GRANT = 220;
+    private static final String ALL = "grants";
+    private static final String OWNERS = "owners";
+
     private final GrantRows rows;
     private final EntityManager entities;
 
-    Grants(GrantRows rows, EntityManager entities) {
+    private final ReadCache cache;
+    private final ChangeLog log;
+
+    Grants(GrantRows rows, EntityManager entities, ReadCache cache, ChangeLog log) {
+        this.cache = cache;
+        this.log = log;
         this.rows = rows;
         this.entities = entities;
     }
 
     public List<Grant> heldBy(Set<UUID> principalIds, UUID securableId) {
-        return values(rows.heldBy(principalIds, securableId, Instant.now()));
+        Supplier<List<Grant>> query = () -> values(rows.heldBy(principalIds, securableId, Instant.now()));
+        if (!cache.isOpen()) {
+            return query.get();
+        }
+        Optional<List<Grant>> few = cache.get(
+                securableId, ALL, () -> few(values(rows.on(List.of(securableId), Instant.now(), Limit.of(FEW + 1)))));
+        return inForce(
+                few.orElseGet(() -> cache.get(securableId, principalIds, () -> weighed(query.get()))),
+                grant -> principalIds.contains(grant.principalId()));
+    }
+
+    /** The objects that the filter keeps. */
+    Set<UUID> amongThese(List<UUID> securableIds, Securables.HeldBy filter) {
+        Set<UUID> kept = new HashSet<>();
+        Predicate<Grant> enough = grant -> filter.anyOf().contains(grant.privilege())
+                && filter.principalIds().contains(grant.principalId());
+        fewOn(securableIds).forEach((id, few) -> {
+            if (!inForce(few.orElseGet(() -> heldBy(filter.principalIds(), id)), enough)
+                    .isEmpty()) {
+                kept.add(id);
+            }
+        });
+        return kept;
+    }
+
+    private Map<UUID, Optional<List<Grant>>> fewOn(Collection<UUID> securableIds) {
+        return cache.getAll(securableIds, ALL, missing -> {
+            Map<UUID, List<Grant>> found =
+                    Batches.of(missing, ids -> values(rows.on(ids, Instant.now(), Limit.unlimited()))).stream()
+                            .collect(Collectors.groupingBy(Grant::securableId));
+            return id -> few(found.getOrDefault(id, List.of()));
+        });
+    }
+
+    private static ReadCache.Weighed<Optional<List<Grant>>> few(List<Grant> all) {
+        return all.size() > FEW
+                ? new ReadCache.Weighed<>(Optional.empty(), 0)
+                : new ReadCache.Weighed<>(Optional.of(List.copyOf(all)), all.size() * BYTES_A_GRANT);
+    }
+
+    private static ReadCache.Weighed<List<Grant>> weighed(List<Grant> found) {
+        return new ReadCache.Weighed<>(found, (found.size() + 2) * BYTES_A_GRANT);
+    }
+
+    /** An expiry changes no row and evicts nothing, so what is cached is held against the time on every use. */
+    private static List<Grant> inForce(List<Grant> cached, Predicate<Grant> wanted) {
+        List<Grant> kept = new ArrayList<>();
+        for (Grant grant : cached) {
+            if (wanted.test(grant)
+                    && (grant.expiresAt() == null || grant.expiresAt().isAfter(Instant.now()))) {
+                kept.add(grant);
+            }
+        }
+        return kept;
     }
 
     public List<Grant> heldOnAny(Set<UUID> principalIds, Collection<UUID> securableIds) {
@@ -40,7 +113,16 @@ public class Grants {
 
     /** An object has one owner, or none once that user is deleted. The metastore's owners are the admins. */
     public List<Grant> ownerships(Collection<UUID> securableIds) {
-        return values(rows.owners(securableIds, Instant.now()));
+        if (!cache.isOpen() || securableIds.size() > Securables.FEW_CHILDREN) {
+            return Batches.of(securableIds, ids -> values(rows.owners(ids, Instant.now())));
+        }
+        List<Grant> owners = new ArrayList<>();
+        fewOn(securableIds)
+                .forEach((id, few) -> owners.addAll(inForce(
+                        few.orElseGet(() ->
+                                cache.get(id, OWNERS, () -> weighed(values(rows.owners(List.of(id), Instant.now()))))),
+                        grant -> grant.privilege() == Privilege.OWNER)));
+        return owners;
     }
 
     public void add(
@@ -61,14 +143,17 @@ public class Grants {
         row.reason = reason;
         row.expiresAt = expiresAt;
         entities.persist(row);
+        log.touch(securableId);
     }
 
     public void end(Grant grant, Stamp stamp, @Nullable String reason) {
+        log.touch(grant.securableId());
         rows.end(grant.id(), stamp.by(), stamp.at(), reason);
     }
 
     /** Returns how many grants were ended. */
     public int endAllOf(UUID principalId, Stamp stamp) {
+        log.touchEverything();
         return rows.endAllOf(principalId, stamp.by(), stamp.at(), "the principal was deleted");
     }
 

@@ -19,13 +19,21 @@ import org.springframework.stereotype.Repository;
 public class Memberships {
     private final MembershipRows rows;
 
-    Memberships(MembershipRows rows) {
+    private final ReadCache cache;
+    private final ChangeLog log;
+
+    Memberships(MembershipRows rows, ReadCache cache, ChangeLog log) {
+        this.cache = cache;
+        this.log = log;
         this.rows = rows;
     }
 
     /** The groups that this principal is directly in. */
     public List<Membership> of(UUID memberId) {
-        return above(List.of(memberId), Moment.of(null));
+        return cache.get(memberId, "groups", () -> {
+            List<Membership> found = above(List.of(memberId), Moment.of(null));
+            return new ReadCache.Weighed<>(found, 100 * found.size());
+        });
     }
 
     /** The principal, the groups that its token claims, and every group that holds one of those. */
@@ -60,9 +68,11 @@ public class Memberships {
         row.addedBy = stamp.by();
         row.addedAt = stamp.at();
         rows.save(row);
+        log.touch(membership.memberId());
     }
 
     public void end(Membership membership, Stamp stamp) {
+        log.touch(membership.memberId());
         rows.end(membership.groupId(), membership.memberId(), membership.claimed(), stamp.by(), stamp.at());
     }
 

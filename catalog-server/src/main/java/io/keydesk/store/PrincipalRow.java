@@ -3,6 +3,7 @@ package io.keydesk.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.keydesk.domain.Failure;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Principal;
 import jakarta.persistence.Entity;
@@ -37,6 +38,10 @@ class PrincipalRow {
 
     void describe(Name newName, Principal.Profile newProfile) {
         name = newName.toString();
+        if (name.startsWith("(") && name.endsWith(")")) {
+            throw Failure.invalid("A name in parentheses stands for the server itself in the audit trail, so " + name
+                    + " cannot be a principal's.");
+        }
         foldedName = newName.key();
         Principal.Trait alias =
                 type.equals(Principal.Type.USER.name()) ? Principal.Trait.USER_NAME : Principal.Trait.EXTERNAL_ID;

@@ -10,14 +10,15 @@ import io.keydesk.domain.Stamp;
 import jakarta.persistence.EntityManager;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +28,25 @@ import org.springframework.stereotype.Repository;
 /** Everyone who can hold privileges. A row is never deleted, so that history keeps its name. */
 @Repository
 public class Principals {
+    private static final String SELF = "principal";
+
     private final PrincipalRows rows;
     private final Memberships memberships;
     private final FormerNames formerNames;
     private final EntityManager entities;
 
-    Principals(PrincipalRows rows, Memberships memberships, FormerNames formerNames, EntityManager entities) {
+    private final ReadCache cache;
+    private final ChangeLog log;
+
+    Principals(
+            PrincipalRows rows,
+            Memberships memberships,
+            FormerNames formerNames,
+            EntityManager entities,
+            ReadCache cache,
+            ChangeLog log) {
+        this.cache = cache;
+        this.log = log;
         this.rows = rows;
         this.memberships = memberships;
         this.formerNames = formerNames;
@@ -40,7 +54,18 @@ public class Principals {
     }
 
     public Optional<Principal> byName(Name name) {
-        return rows.findByFoldedName(name.key()).map(PrincipalRow::value);
+        return by(name, found -> found.name().equals(name), () -> rows.findByFoldedName(name.key()));
+    }
+
+    private Optional<Principal> by(
+            Object key, Predicate<Principal> stillHasIt, Supplier<Optional<PrincipalRow>> query) {
+        return cache.guess(key)
+                .flatMap(this::byId)
+                .filter(stillHasIt)
+                .or(() -> query.get().map(row -> {
+                    cache.remember(key, row.id);
+                    return row.value();
+                }));
     }
 
     public Principal named(Name name) {
@@ -60,14 +85,19 @@ public class Principals {
 
     /** Empty for a deleted group or service. */
     public Optional<Principal> byId(UUID id) {
-        return Optional.ofNullable(entities.find(PrincipalRow.class, id))
-                .filter(row -> row.foldedName != null)
-                .map(PrincipalRow::value);
+        return cache.find(
+                id,
+                SELF,
+                () -> Optional.ofNullable(entities.find(PrincipalRow.class, id))
+                        .filter(row -> row.foldedName != null)
+                        .map(row -> new ReadCache.Weighed<>(row.value(), 700 + 2 * row.profile.length())));
     }
 
     public Optional<Principal> byIdentity(Principal.Identity identity) {
-        return rows.findByIssuerAndSubject(identity.issuer(), identity.subject())
-                .map(PrincipalRow::value);
+        return by(
+                identity,
+                found -> identity.equals(found.identity()),
+                () -> rows.findByIssuerAndSubject(identity.issuer(), identity.subject()));
     }
 
     /** Users by their userName, or groups by their externalId. */
@@ -78,6 +108,19 @@ public class Principals {
 
     /** The groups that have one of these as their name or their externalId. */
     public Set<UUID> groupsCalled(Set<String> words) {
+        return words.isEmpty()
+                ? Set.of()
+                : cache.get(
+                        ChangeLog.GROUP_NAMES,
+                        words,
+                        () -> new ReadCache.Weighed<>(
+                                findGroups(words),
+                                words.stream()
+                                        .mapToInt(word -> 150 + word.length())
+                                        .sum()));
+    }
+
+    private Set<UUID> findGroups(Set<String> words) {
         List<byte[]> keys = words.stream().map(PrincipalRow::key).toList();
         return Stream.of(Batches.of(keys, rows::findByFoldedNameIn), Batches.of(keys, rows::findByFoldedAliasIn))
                 .flatMap(found -> ofType(Principal.Type.GROUP, found))
@@ -107,16 +150,12 @@ public class Principals {
                 .collect(Collectors.toSet());
     }
 
-    /** Each name that the principal has had, with the time from which it had it, oldest first. */
-    public NavigableMap<Instant, Name> names(Principal principal) {
-        NavigableMap<Instant, Name> names = new TreeMap<>();
-        Instant from = principal.createdAt();
-        for (FormerNameRow then : formerNames.since(List.of(principal.id()), from)) {
-            names.put(from, Name.ofPrincipal(then.name));
-            from = then.endedAt;
-        }
-        names.put(from, principal.name());
-        return names;
+    /** Whoever had this name at the moment. Of several, the deleted ones come first. */
+    public List<Principal> calledAt(Name name, Moment moment) {
+        return at(everCalled(name), moment).values().stream()
+                .filter(one -> one.name().equals(name) && !one.createdAt().isAfter(moment.recorded()))
+                .sorted(Comparator.comparing(Principal::createdAt))
+                .toList();
     }
 
     /** In order of creation, so that a new one never shifts an earlier page. */
@@ -151,6 +190,7 @@ public class Principals {
         return edit(id, now, row -> {
             row.issuer = identity == null ? null : identity.issuer();
             row.subject = identity == null ? null : identity.subject();
+            entities.flush();
         });
     }
 
@@ -158,6 +198,8 @@ public class Principals {
         return edit(id, now, row -> {
             if (!row.name.equals(name.toString())) {
                 formerNames.add(id, null, Name.ofPrincipal(row.name), now);
+                // Cached grants carry their holder's name.
+                log.touchEverything();
             }
             row.describe(name, profile);
         });
@@ -190,6 +232,10 @@ public class Principals {
     private Principal edit(UUID id, Instant now, Consumer<PrincipalRow> edit) {
         PrincipalRow row = entities.find(PrincipalRow.class, id);
         edit.accept(row);
+        log.touch(id);
+        if (row.type.equals(Principal.Type.GROUP.name())) {
+            log.touch(ChangeLog.GROUP_NAMES);
+        }
         row.updatedAt = now;
         return row.value();
     }

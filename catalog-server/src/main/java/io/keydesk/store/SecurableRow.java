@@ -76,4 +76,12 @@ class SecurableRow {
                 new Stamp(createdBy, createdAt),
                 new Stamp(updatedBy, updatedAt));
     }
+
+    int bytes() {
+        return 600 + 3 * details.length();
+    }
+
+    ReadCache.Weighed<Securable> weighed() {
+        return new ReadCache.Weighed<>(value(), bytes());
+    }
 }

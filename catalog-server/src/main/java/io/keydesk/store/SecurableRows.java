@@ -75,4 +75,9 @@ interface SecurableRows extends Repository<SecurableRow, UUID> {
     List<SecurableRow> findByFoldedNameAndParentIdIn(byte[] name, Collection<UUID> parents);
 
     List<SecurableRow> findByIdIn(Collection<UUID> ids);
+
+    Optional<SecurableRow> findByIdAndDroppedAtIsNull(UUID id);
+
+    @Query("select s.id from SecurableRow s where s.droppedAt = :at")
+    List<UUID> droppedAt(Instant at);
 }

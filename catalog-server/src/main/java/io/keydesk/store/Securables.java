@@ -8,8 +8,10 @@ import io.keydesk.domain.Name;
 import io.keydesk.domain.Privilege;
 import io.keydesk.domain.Securable;
 import io.keydesk.domain.Stamp;
+import io.keydesk.load.Budget;
 import jakarta.persistence.EntityManager;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -44,12 +46,35 @@ public class Securables {
         }
     }
 
+    /** The most children of one kind that are cached as a list. More are paged and filtered in SQL. */
+    static final int FEW_CHILDREN = 1000;
+
+    private static final int BYTES_AN_ENTRY = 2000;
+    private static final String SELF = "self";
+
+    private record Place(UUID parentId, Kind kind, Name name) {}
+
     private final SecurableRows rows;
     private final EntityManager entities;
 
     private final FormerNames formerNames;
+    private final Grants grants;
+    private final ReadCache cache;
+    private final ChangeLog log;
+    private final Budget budget;
 
-    Securables(SecurableRows rows, EntityManager entities, FormerNames formerNames) {
+    Securables(
+            SecurableRows rows,
+            EntityManager entities,
+            FormerNames formerNames,
+            Grants grants,
+            ReadCache cache,
+            ChangeLog log,
+            Budget budget) {
+        this.grants = grants;
+        this.cache = cache;
+        this.log = log;
+        this.budget = budget;
         this.formerNames = formerNames;
         this.rows = rows;
         this.entities = entities;
@@ -60,12 +85,37 @@ public class Securables {
     }
 
     public Optional<Securable> child(UUID parentId, Kind kind, Name name) {
-        return rows.named(parentId, kind.nameSpace().name(), SecurableRow.LIVE, name.key())
-                .map(SecurableRow::value);
+        Place place = new Place(parentId, kind.nameSpace(), name);
+        Optional<Securable> known = cache.guess(place)
+                .flatMap(this::byId)
+                .filter(it -> it.kind() == place.kind() && it.name().equals(name) && parentId.equals(it.parentId()));
+        if (known.isPresent()) {
+            return known;
+        }
+        long since = cache.evictions();
+        return rows.named(parentId, place.kind().name(), SecurableRow.LIVE, name.key())
+                .map(row -> {
+                    ReadCache.Weighed<Securable> found = row.weighed();
+                    cache.remember(place, row.id);
+                    cache.fill(since, row.id, SELF, found);
+                    return found.value();
+                });
+    }
+
+    /** The id that this address had lately, without asking the database. It proves nothing. */
+    public Optional<UUID> guess(UUID rootId, Address address) {
+        Optional<UUID> id = Optional.of(rootId);
+        for (int level = 0; level < address.parts().size() && id.isPresent(); level++) {
+            id = cache.guess(new Place(
+                    id.get(),
+                    address.kind().levels().get(level),
+                    address.parts().get(level)));
+        }
+        return id;
     }
 
     public Optional<Securable> byId(UUID id) {
-        return byIds(List.of(id)).stream().findFirst();
+        return cache.find(id, SELF, () -> rows.findByIdAndDroppedAtIsNull(id).map(SecurableRow::weighed));
     }
 
     public List<Securable> byIds(Collection<UUID> ids) {
@@ -85,6 +135,32 @@ public class Securables {
     /** Up to {@code limit} children in name order, from after the given {@link Name#key()}. */
     public List<Securable> children(UUID parentId, Kind kind, @Nullable HeldBy filter, byte[] after, int limit) {
         String nameSpace = kind.nameSpace().name();
+        Optional<List<Securable>> few = !cache.isOpen()
+                ? Optional.empty()
+                : cache.get(ChangeLog.childrenOf(parentId), kind, () -> {
+                    List<SecurableRow> all =
+                            rows.page(parentId, nameSpace, SecurableRow.LIVE, new byte[0], Limit.of(FEW_CHILDREN + 1));
+                    return all.size() > FEW_CHILDREN
+                            ? new ReadCache.Weighed<>(Optional.empty(), 0)
+                            : new ReadCache.Weighed<>(
+                                    Optional.of(all.stream()
+                                            .map(SecurableRow::value)
+                                            .toList()),
+                                    all.stream().mapToInt(SecurableRow::bytes).sum());
+                });
+        if (few.isPresent()) {
+            List<Securable> rest = few.get().stream()
+                    .dropWhile(child -> Arrays.compareUnsigned(child.name().key(), after) <= 0)
+                    .toList();
+            Set<UUID> held = filter == null
+                    ? null
+                    : grants.amongThese(rest.stream().map(Securable::id).toList(), filter);
+            return rest.stream()
+                    .filter(child -> held == null || held.contains(child.id()))
+                    .limit(limit)
+                    .toList();
+        }
+        budget.reserve((long) limit * BYTES_AN_ENTRY);
         List<SecurableRow> found = filter == null
                 ? rows.page(parentId, nameSpace, SecurableRow.LIVE, after, Limit.of(limit))
                 : rows.pageHeldBy(
@@ -119,6 +195,7 @@ public class Securables {
     }
 
     public void insert(Securable securable) {
+        touch(securable.id(), securable.parentId());
         entities.persist(new SecurableRow().set(securable));
         entities.flush();
     }
@@ -129,6 +206,8 @@ public class Securables {
             formerNames.add(
                     row.id, row.parentId, Name.of(row.name), securable.updated().at());
         }
+        touch(row.id, row.parentId);
+        touch(row.id, securable.parentId());
         row.set(securable);
     }
 
@@ -137,6 +216,7 @@ public class Securables {
      * gives to one change only, identifies them afterwards.
      */
     public int drop(UUID id, Stamp stamp) {
+        touch(id, entities.find(SecurableRow.class, id).parentId);
         UUID drop = UUID.randomUUID();
         int total = 0;
         for (int level = rows.drop(id, drop, stamp.by(), stamp.at());
@@ -144,6 +224,18 @@ public class Securables {
                 level = rows.dropNextLevel(drop, stamp.by(), stamp.at())) {
             total += level;
         }
+        if (total > ChangeLog.MOST_TAGS / 2) {
+            log.touchEverything();
+        } else if (total > 1) {
+            rows.droppedAt(stamp.at()).forEach(below -> touch(below, below));
+        }
         return total;
+    }
+
+    private void touch(UUID id, @Nullable UUID parentId) {
+        log.touch(id);
+        if (parentId != null) {
+            log.touch(ChangeLog.childrenOf(parentId));
+        }
     }
 }

@@ -7,37 +7,74 @@ import io.keydesk.domain.Kind;
 import io.keydesk.domain.TableState;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.springframework.stereotype.Repository;
 
 /** Tables' columns and properties. They have rows of their own, so that deciding access never loads them. */
 @Repository
 public class TableStates {
+    /** How many tables' columns a list reads at once. */
+    private static final int BATCH = 200;
+
+    private record Key(UUID tableId) {}
+
+    private record Versioned(long version, TableState state) {}
+
     private final TableStateRows rows;
     private final EntityManager entities;
 
     private final SecurableRows securables;
 
-    TableStates(TableStateRows rows, SecurableRows securables, EntityManager entities) {
+    private final ReadCache cache;
+    private final Freshness freshness;
+
+    TableStates(
+            TableStateRows rows,
+            SecurableRows securables,
+            EntityManager entities,
+            ReadCache cache,
+            Freshness freshness) {
+        this.cache = cache;
+        this.freshness = freshness;
         this.securables = securables;
         this.rows = rows;
         this.entities = entities;
     }
 
     public TableState of(UUID tableId) {
-        return requireNonNull(of(List.of(tableId)).get(tableId));
+        return of(List.of(tableId)).apply(0);
     }
 
-    public Map<UUID, TableState> of(Collection<UUID> tableIds) {
-        return tableIds.isEmpty()
-                ? Map.of()
-                : rows.findByTableIdIn(tableIds).stream()
-                        .collect(Collectors.toMap(
-                                row -> row.tableId, row -> StoredJson.read(row.state, TableState.class)));
+    /**
+     * The states by their index in the list. One statement confirms the versions of all. Those that are not cached are read a batch at a time as the list is walked, so a large answer streams in bounded memory.
+     */
+    public IntFunction<TableState> of(List<UUID> tableIds) {
+        Map<UUID, Long> versions = cache.isOpen() && !tableIds.isEmpty() ? freshness.versions(tableIds) : Map.of();
+        Function<UUID, Optional<TableState>> cached = id -> cache.<Versioned>peek(new Key(id))
+                .filter(known -> Long.valueOf(known.version()).equals(versions.get(id)))
+                .map(Versioned::state);
+        Map<UUID, TableState> batch = new HashMap<>();
+        return index -> {
+            UUID id = tableIds.get(index);
+            return Optional.ofNullable(batch.get(id)).or(() -> cached.apply(id)).orElseGet(() -> {
+                batch.clear();
+                for (TableStateRow row :
+                        rows.findByTableIdIn(tableIds.subList(index, Math.min(index + BATCH, tableIds.size())))) {
+                    TableState state = StoredJson.read(row.state, TableState.class);
+                    batch.put(row.tableId, state);
+                    cache.put(
+                            new Key(row.tableId),
+                            new ReadCache.Weighed<>(new Versioned(row.version, state), 300 + 2 * row.state.length()));
+                }
+                return requireNonNull(batch.get(id));
+            });
+        };
     }
 
     public void insert(UUID tableId, TableState state) {
@@ -65,6 +102,7 @@ public class TableStates {
     /** Replaces a state that this transaction has locked. */
     public void replace(UUID tableId, TableState state) {
         TableStateRow row = entities.find(TableStateRow.class, tableId);
+        freshness.forgetVersion();
         row.version++;
         row.state = StoredJson.write(state);
     }

@@ -1,7 +1,5 @@
 package io.keydesk.table;
 
-import static java.util.Objects.requireNonNull;
-
 import io.keydesk.access.Authorized;
 import io.keydesk.access.Caller;
 import io.keydesk.access.Gate;
@@ -21,19 +19,17 @@ import io.keydesk.namespace.Entry;
 import io.keydesk.namespace.Lifecycle;
 import io.keydesk.store.TableStates;
 import io.keydesk.table.delta.Contract;
-import java.util.AbstractList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** Reads, changes and drops tables and views. */
 @Service
 public class Tables {
-    /** How many tables' columns a list holds in memory at once. */
-    private static final int BATCH = 200;
 
     private final Gate gate;
     private final Governance governance;
@@ -61,10 +57,13 @@ public class Tables {
         return withState(directory.get(caller, address));
     }
 
-    /** The page's states are read a batch at a time as it is walked, so a large answer streams in bounded memory. */
     public Page<TableEntry> list(Caller caller, Address schema, PageRequest request) {
         Page<Entry> page = directory.list(caller, schema, Kind.TABLE, request);
-        return new Page<>(new Batches(page.items()), page.nextToken());
+        List<Entry> entries = page.items();
+        IntFunction<TableState> stateAt =
+                states.of(entries.stream().map(entry -> entry.securable().id()).toList());
+        return new Page<>(IntStream.range(0, entries.size()).boxed().toList(), page.nextToken())
+                .map(index -> new TableEntry(entries.get(index), stateAt.apply(index)));
     }
 
     /** False only where a get would answer 404. */
@@ -131,33 +130,5 @@ public class Tables {
 
     private TableEntry withState(Entry entry) {
         return new TableEntry(entry, states.of(entry.securable().id()));
-    }
-
-    private final class Batches extends AbstractList<TableEntry> {
-        private final List<Entry> entries;
-        private Map<UUID, TableState> batch = Map.of();
-
-        Batches(List<Entry> entries) {
-            this.entries = entries;
-        }
-
-        @Override
-        public TableEntry get(int index) {
-            Entry entry = entries.get(index);
-            if (!batch.containsKey(entry.securable().id())) {
-                batch = states.of(entries.stream()
-                        .skip(index)
-                        .limit(BATCH)
-                        .map(next -> next.securable().id())
-                        .toList());
-            }
-            return new TableEntry(
-                    entry, requireNonNull(batch.get(entry.securable().id())));
-        }
-
-        @Override
-        public int size() {
-            return entries.size();
-        }
     }
 }

@@ -64,6 +64,7 @@ class TrueColumns {
                     states.replace(table.id(), next);
                     audit.addToTransaction(new AuditEvent(
                             stamp,
+                            null,
                             requestId,
                             Operation.REFRESH.name(),
                             new AuditEvent.Subject(table.id(), address),

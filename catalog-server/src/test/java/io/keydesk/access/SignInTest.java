@@ -1,5 +1,6 @@
 package io.keydesk.access;
 
+import static io.keydesk.rig.Race.race;
 import static io.keydesk.rig.Site.unique;
 import static org.assertj.core.api.Assertions.assertThat;
 

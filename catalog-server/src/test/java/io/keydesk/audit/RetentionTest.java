@@ -6,6 +6,7 @@ import io.keydesk.ServerTest;
 import io.keydesk.rig.Api;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -17,10 +18,13 @@ class RetentionTest extends ServerTest {
         OffsetDateTime longAgo = OffsetDateTime.now(ZoneOffset.UTC).minusDays(366);
         sql().update("update audit_event set occurred_at = ? where securable = ?", longAgo, table);
         sql().batchUpdate(
-                        "insert into audit_event (occurred_at, principal, folded_principal, action, securable, concealed, outcome, probe, details) values (?, 'x', ?, ?, ?, false, 'DENIED', false, '{}')",
+                        "insert into audit_event (occurred_at, principal, principal_id, action, securable, concealed, outcome, probe, details) values (?, 'x', ?, ?, ?, false, 'DENIED', false, '{}')",
                         IntStream.range(0, 1200)
                                 .mapToObj(i -> new Object[] {
-                                    i == 0 ? longAgo.plusDays(2) : longAgo, new byte[1], i == 0 ? "GET" : "DROP", table
+                                    i == 0 ? longAgo.plusDays(2) : longAgo,
+                                    new UUID(0, 0),
+                                    i == 0 ? "GET" : "DROP",
+                                    table
                                 })
                                 .toList());
 

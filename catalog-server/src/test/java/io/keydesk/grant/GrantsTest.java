@@ -1,6 +1,7 @@
 package io.keydesk.grant;
 
 import static io.keydesk.rig.Api.json;
+import static io.keydesk.rig.Race.race;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.keydesk.ServerTest;

@@ -1,6 +1,7 @@
 package io.keydesk.namespace;
 
 import static io.keydesk.rig.Api.json;
+import static io.keydesk.rig.Race.race;
 import static io.keydesk.rig.Site.unique;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -2,6 +2,7 @@ package io.keydesk.namespace;
 
 import static io.keydesk.rig.Api.encode;
 import static io.keydesk.rig.Api.json;
+import static io.keydesk.rig.Race.race;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

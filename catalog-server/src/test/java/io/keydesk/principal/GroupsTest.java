@@ -1,6 +1,7 @@
 package io.keydesk.principal;
 
 import static io.keydesk.rig.Api.json;
+import static io.keydesk.rig.Race.race;
 import static io.keydesk.rig.Site.unique;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -142,12 +143,13 @@ class GroupsTest extends ServerTest {
                             .required("access_token")
                             .asString(),
                     "");
+            exchanged.vend(tableId, "READ").ok();
             claiming.get(Api.USERS).expect(403);
             assertThat(members()).isEmpty();
 
             user.vend(tableId, "READ").expect(403);
             assertThat(admin.get(report).each("principals", "principal")).containsExactly(Site.ADMIN);
-            exchanged.vend(tableId, "READ").ok();
+            exchanged.vend(tableId, "READ").expect(403);
         }
     }
 
@@ -159,6 +161,7 @@ class GroupsTest extends ServerTest {
                 .expect(409);
         admin.post(Api.GROUPS, json("displayName", unique("g"), "externalId", readers.name()))
                 .expect(409);
+        admin.post(Api.USERS, json("userName", "(settings)")).refused(400, "the server itself");
         site.signIn(readers.name()).vend(tableId, "READ").refused(403, "group");
         admin.get(Api.USERS + "/" + readers.id()).expect(404);
         admin.delete(Api.GROUPS + "/" + user.id()).expect(404);
@@ -183,5 +186,14 @@ class GroupsTest extends ServerTest {
                         .each("grants", "revoke_reason"))
                 .hasSize(4)
                 .containsOnly("the principal was deleted");
+    }
+
+    @Test
+    void aMemberDoesNotSeeWhatItsGroupOnceHeld() {
+        admin.revoke("table", table, readers.principal(), "SELECT");
+        readers.add(user.id()).ok();
+        assertThat(user.get(Api.OWN + "/grants?include_ended=true&principal=" + readers.name())
+                        .each("grants", "privilege"))
+                .containsExactly("USE CATALOG", "USE SCHEMA");
     }
 }

@@ -10,6 +10,7 @@ import io.keydesk.rig.Api;
 import io.keydesk.rig.Reply;
 import java.util.Base64;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -186,5 +187,46 @@ class ServicesTest extends ServerTest {
         admin.send("POST", SERVICES + "/" + bound + "/rotate", null).refused(400, "no secret");
         admin.patch(SERVICES + "/" + bound, json("active", false)).ok();
         withSubject.apply(id).get(Api.ME).refused(403, "deactivated");
+        admin.delete(SERVICES + "/" + bound).expect(200);
+        withSubject.apply(id).get(Api.ME).refused(403, "deactivated");
+        admin.post(
+                        SERVICES,
+                        json(
+                                "name",
+                                bound,
+                                "subject",
+                                id,
+                                "issuer",
+                                site.identity().url()))
+                .ok();
+        withSubject.apply(id).get(Api.ME).ok();
+    }
+
+    @Test
+    void aSuccessorOfTheSameNameSharesNoKeyWithTheDeletedOne() {
+        String table = admin.newSchema() + ".t";
+        admin.createTable(table, "storage_location", "s3://cloud/" + unique("t"))
+                .ok();
+        String explain = Api.OWN + "/access/table/" + table + "/explain?principal=" + name;
+        Api first = holder(ask(secret));
+        admin.letRead(table, first);
+        Set<String> keys = first.keysFor(table);
+        admin.delete(path).expect(200);
+        assertThat(admin.get(explain).ok().required("keys_valid_until").isString())
+                .isTrue();
+
+        JsonNode next = admin.post(SERVICES, json("name", name)).ok();
+        assertThat(admin.get(explain).ok().required("keys_valid_until").isNull())
+                .isTrue();
+        admin.letRead(table, first);
+        assertThat(holder(site.anonymous()
+                                .form(
+                                        Api.TOKENS,
+                                        GRANT + "&client_id="
+                                                + next.required("client_id").asString() + "&client_secret="
+                                                + next.required("client_secret").asString()))
+                        .keysFor(table))
+                .isNotEmpty()
+                .doesNotContainAnyElementsOf(keys);
     }
 }

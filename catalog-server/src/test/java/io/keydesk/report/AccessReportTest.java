@@ -93,6 +93,7 @@ class AccessReportTest extends ServerTest {
         asker.get("/effective-permissions/table/" + table + "?principal=" + user.name())
                 .expect(403);
 
+        admin.letUse(schema, asker);
         admin.grant("schema", schema, asker, "MANAGE");
         assertThat(asker.get(report).each("principals", "principal")).containsExactly(Site.ADMIN, user.name());
         assertThat(asker.get(reach).each("securables", "securable")).containsExactly(schema, table);
@@ -140,6 +141,7 @@ class AccessReportTest extends ServerTest {
         Reply grants = admin.get(Api.OWN + "/grants?" + then + "&securable=" + table + "&principal=" + user.name());
         assertThat(grants.each("grants", "securable")).containsExactly(table);
         assertThat(grants.each("grants", "principal")).containsExactly(user.name());
+        admin.get(Api.OWN + "/principals/" + Site.ADMIN + "/access?" + then).refused(400, "as_of");
         admin.get(report + "?as_of=March").refused(400, "as_of");
         admin.get(report + "?action=fly").refused(400, "READ, WRITE, MANAGE");
     }

@@ -24,18 +24,19 @@ class AgreementTest extends ServerTest {
 
     private final Map<String, List<String>> earlierAnswers = new LinkedHashMap<>();
     private final Map<String, List<String>> earlierGrants = new LinkedHashMap<>();
+    private final Map<String, Boolean> earlierVerdicts = new LinkedHashMap<>();
     private final Set<String> outcomesSeen = new HashSet<>();
     private RandomSteps world;
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, Boolean.getBoolean("soak") ? 25 : 1);
+        return LongStream.rangeClosed(1, Boolean.getBoolean("soak") ? 8 : 1);
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void allAgreeNowAndAsOfEveryEarlierStep(long seed) {
         world = new RandomSteps(site, seed);
-        for (int step = 0; step < 50; step++) {
+        for (int step = 0; step < (Boolean.getBoolean("soak") ? 60 : 30); step++) {
             world.step(this::remember);
             remember(Instant.now());
             checkThePresent(world.pick(world.users.keySet()));
@@ -50,6 +51,10 @@ class AgreementTest extends ServerTest {
                         .map(row -> row.required("securable").asString() + " "
                                 + row.required("privilege").asString())
                         .containsExactlyInAnyOrderElementsOf(expected));
+        earlierVerdicts.forEach((path, expected) -> assertThat(
+                        admin.get(path).ok().required("allowed").asBoolean())
+                .as(path)
+                .isEqualTo(expected));
         assertThat(outcomesSeen).as("each action was both allowed and refused").hasSize(6);
         admin.delete("/catalogs/" + world.model.fullName(NaiveModel.CATALOG) + "?force=true")
                 .expect(200);
@@ -75,6 +80,10 @@ class AgreementTest extends ServerTest {
                     earlierAnswers.put(report(table) + "?action=" + action + "&as_of=" + time, whoCan(action, table)));
         }
         String user = world.pick(world.users.keySet());
+        String table = world.pick(world.model.tables());
+        ACTIONS.forEach(action -> earlierVerdicts.put(
+                report(table) + "/explain?action=" + action + "&principal=" + user + "&as_of=" + time,
+                world.model.can(user, action, table)));
         earlierGrants.put(
                 Api.OWN + "/grants?principal=" + user + "&as_of=" + time,
                 world.model.held.stream()

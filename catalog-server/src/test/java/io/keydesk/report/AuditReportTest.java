@@ -135,6 +135,8 @@ class AuditReportTest extends ServerTest {
                         .accessToken(site.identity().tokens().claims("x").subject(tableId)),
                 "");
         assertThat(successor.get(AUDIT).each("events", "action")).isEmpty();
+        assertThat(admin.get(AUDIT + "principal=new" + user.name()).each("events", "principal"))
+                .containsExactly(user.name(), user.name());
     }
 
     @ParameterizedTest
@@ -157,8 +159,6 @@ class AuditReportTest extends ServerTest {
                 Api.OWN + "/grants?securable=" + table,
                 "principals",
                 Api.OWN + "/access/table/" + table,
-                "steps",
-                Api.OWN + "/access/table/" + table + "/explain",
                 "securables",
                 Api.OWN + "/principals/" + user.name() + "/access");
         admin.letRead(table, user);
@@ -170,6 +170,9 @@ class AuditReportTest extends ServerTest {
                     .satisfies(row -> assertThat(row.toMap().keySet())
                             .containsExactlyElementsOf(items.get(0).propertyNames()));
         }
+        assertThat(csv(Api.OWN + "/access/table/" + table + "/explain"))
+                .singleElement()
+                .matches(row -> row.get("allowed").equals("true"));
         admin.send("GET", AUDIT + "from=x", null, "Accept", "text/csv").refused(400, "from");
     }
 

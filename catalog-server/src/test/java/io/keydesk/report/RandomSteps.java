@@ -171,7 +171,7 @@ final class RandomSteps {
         Set<String> own = model.groups.computeIfAbsent(member, name -> new HashSet<>());
         if (own.remove(group)) {
             groups.get(group).remove(ids.get(member)).ok();
-        } else if (model.isOrIsIn(group, member)) {
+        } else if (model.isOrIsIn(/* member= */ group, /* group= */ member)) {
             groups.get(group).add(ids.get(member)).refused(400, "cycle");
         } else {
             groups.get(group).add(ids.get(member)).ok();

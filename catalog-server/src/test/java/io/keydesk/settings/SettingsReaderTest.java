@@ -94,7 +94,9 @@ class SettingsReaderTest {
             keydesk.storage.s3[0].buckets           | s3://lake                |
             keydesk.storage.s3[0].role-arn          | lake                     |
             keydesk.storage.s3[0].secret-access-key | hunter2                  | keydesk.storage.s3[0].access-key-id
-            keydesk.audit.retention                 | 0                        |
+            keydesk.cache.max-size                  | 1TB                      |
+                    keydesk.cache.max-size                  | lots                     |
+                    keydesk.audit.retention                 | 0                        |
                     keydesk.audit.log-file                  | 100%.log                 |
                     server.port                             | eighty                   |
             """)

@@ -1,6 +1,7 @@
 package io.keydesk.storage;
 
 import static io.keydesk.rig.Api.json;
+import static io.keydesk.rig.Race.race;
 import static io.keydesk.rig.Site.unique;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,5 +1,6 @@
 package io.keydesk.store;
 
+import static io.keydesk.rig.Race.race;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,7 +24,8 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 class ClockTest extends ServerTest {
     @Test
     void twoReplicasShareOneOrderWithoutGaps() {
-        Clock other = new Clock(bean(EntityManager.class), bean(Transactions.class));
+        Clock other = new Clock(
+                bean(EntityManager.class), bean(Transactions.class), bean(ChangeLog.class), bean(Freshness.class));
         List<Instant> times = Collections.synchronizedList(new ArrayList<>());
         long before = epoch();
         race(8, i -> {

@@ -7,6 +7,7 @@ import static io.keydesk.rig.DeltaTable.commit;
 import static io.keydesk.rig.DeltaTable.field;
 import static io.keydesk.rig.DeltaTable.published;
 import static io.keydesk.rig.DeltaTable.struct;
+import static io.keydesk.rig.Race.race;
 import static io.keydesk.rig.Site.unique;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -2,6 +2,7 @@ package io.keydesk.table;
 
 import static io.keydesk.rig.Api.column;
 import static io.keydesk.rig.Api.json;
+import static io.keydesk.rig.Race.race;
 import static io.keydesk.rig.Site.unique;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -5,11 +5,13 @@ import io.keydesk.access.Caller;
 import io.keydesk.api.http.Answers;
 import io.keydesk.api.http.Report;
 import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Page;
 import io.keydesk.domain.PageRequest;
 import io.keydesk.domain.Spelling;
+import io.keydesk.load.Budget;
 import io.keydesk.report.AccessReport;
 import io.keydesk.report.ReachReport;
 import io.keydesk.report.Via;
@@ -44,7 +46,10 @@ class AccessController {
     private final AccessReport access;
     private final ReachReport reach;
 
-    AccessController(AccessReport access, ReachReport reach) {
+    private final Budget budget;
+
+    AccessController(AccessReport access, ReachReport reach, Budget budget) {
+        this.budget = budget;
         this.access = access;
         this.reach = reach;
     }
@@ -62,7 +67,7 @@ class AccessController {
             HttpServletResponse response)
             throws IOException {
         Address address = Address.parse(Kind.parse(type), fullName);
-        return new Report(http, response)
+        return new Report(http, response, budget)
                 .answer(
                         "access",
                         PrincipalAccess.class,
@@ -84,6 +89,7 @@ class AccessController {
             @PathVariable("full_name") String fullName,
             @RequestParam(defaultValue = "") String principal,
             @RequestParam(defaultValue = "READ") String action,
+            @RequestParam(name = "as_of", required = false) @Nullable String asOf,
             HttpServletRequest http,
             HttpServletResponse response)
             throws IOException {
@@ -91,7 +97,8 @@ class AccessController {
                 caller,
                 Address.parse(Kind.parse(type), fullName),
                 principal.isEmpty() ? caller.name() : Name.ofPrincipal(principal),
-                action(action));
+                action(action),
+                Parameters.time("as_of", asOf));
         List<ExplainStep> steps = why.steps().stream()
                 .map(step -> new ExplainStep(
                         step.needs().toString(),
@@ -99,14 +106,15 @@ class AccessController {
                         !step.via().isEmpty(),
                         via(step.via())))
                 .toList();
-        return new Report(http, response)
+        ExplainResponse answer =
+                new ExplainResponse(why.allowed(), why.active(), steps, Answers.timeOrNull(why.keysValidUntil()));
+        return new Report(http, response, budget)
                 .answer(
                         "explain",
-                        ExplainStep.class,
-                        PageRequest.ALL,
-                        page -> new Page<>(steps, null),
-                        (all, token) -> new ExplainResponse(
-                                why.allowed(), why.active(), all, Answers.timeOrNull(why.keysValidUntil())));
+                        ExplainResponse.class,
+                        PageRequest.of(1, null),
+                        page -> new Page<>(List.of(answer), null),
+                        (one, token) -> answer);
     }
 
     @GetMapping("/principals/{name}/access")
@@ -119,7 +127,10 @@ class AccessController {
             HttpServletRequest http,
             HttpServletResponse response)
             throws IOException {
-        return new Report(http, response)
+        if (http.getParameter("as_of") != null) {
+            throw Failure.invalid("This report is for the present. /grants?principal= and /access take as_of.");
+        }
+        return new Report(http, response, budget)
                 .answer(
                         "reach",
                         SecurableAccess.class,

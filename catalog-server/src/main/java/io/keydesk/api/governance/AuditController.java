@@ -13,6 +13,7 @@ import io.keydesk.domain.PageRequest;
 import io.keydesk.domain.Privilege;
 import io.keydesk.domain.Spelling;
 import io.keydesk.domain.Stamp;
+import io.keydesk.load.Budget;
 import io.keydesk.report.AuditReport;
 import io.keydesk.report.GrantReport;
 import io.keydesk.spec.governance.AuditRecord;
@@ -49,7 +50,10 @@ class AuditController {
     private final GrantReport grants;
     private final AuditReport events;
 
-    AuditController(GrantReport grants, AuditReport events) {
+    private final Budget budget;
+
+    AuditController(GrantReport grants, AuditReport events, Budget budget) {
+        this.budget = budget;
         this.grants = grants;
         this.events = events;
     }
@@ -73,7 +77,7 @@ class AuditController {
                 Parameters.read(privilege, text -> Spelling.parse(Privilege.class, "privilege", text)),
                 Parameters.time("as_of", asOf),
                 includeEnded);
-        return new Report(http, response)
+        return new Report(http, response, budget)
                 .answer(
                         "grants",
                         GrantRecord.class,
@@ -107,7 +111,7 @@ class AuditController {
                 probe,
                 Parameters.time("from", from),
                 Parameters.time("to", to));
-        return new Report(http, response)
+        return new Report(http, response, budget)
                 .answer(
                         "audit",
                         AuditRecord.class,

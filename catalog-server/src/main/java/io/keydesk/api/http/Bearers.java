@@ -6,9 +6,14 @@ import io.keydesk.access.Caller;
 import io.keydesk.access.Sessions;
 import io.keydesk.access.SignIn;
 import io.keydesk.access.TokenVerifier;
+import io.keydesk.access.Visits;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.security.authentication.AuthenticationManager;
@@ -25,6 +30,7 @@ import org.springframework.web.bind.support.WebDataBinderFactory;
 import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 import org.springframework.web.method.support.ModelAndViewContainer;
+import org.springframework.web.servlet.HandlerMapping;
 import org.springframework.web.util.WebUtils;
 
 /** Finds a request's token, checks it, and gives a controller the {@link Caller} that it declares as a parameter. */
@@ -43,8 +49,10 @@ public class Bearers implements BearerTokenResolver, HandlerMethodArgumentResolv
     private final TokenVerifier verifier;
     private final SignIn signIn;
     private final Sessions sessions;
+    private final Visits visits;
 
-    Bearers(TokenVerifier verifier, SignIn signIn, Sessions sessions) {
+    Bearers(TokenVerifier verifier, SignIn signIn, Sessions sessions, Visits visits) {
+        this.visits = visits;
         this.verifier = verifier;
         this.signIn = signIn;
         this.sessions = sessions;
@@ -61,14 +69,16 @@ public class Bearers implements BearerTokenResolver, HandlerMethodArgumentResolv
         return cookie != null && Sessions.isOurs(cookie.getValue()) ? cookie.getValue() : token;
     }
 
+    /** The store is asked later, when the route is known. The actuator's routes take no caller, so for them it is asked here. */
     AuthenticationManager authenticator(HttpServletRequest request) {
         return presented -> {
             String token = String.valueOf(presented.getCredentials());
             try {
-                return new PreAuthenticatedAuthenticationToken(
-                        Sessions.isOurs(token) ? sessions.caller(token, requestId(request)) : verifier.decode(token),
-                        "",
-                        List.of());
+                Object credential = Sessions.isOurs(token) ? token : verifier.decode(token);
+                if (!request.getRequestURI().startsWith("/api/")) {
+                    caller(credential, request);
+                }
+                return new PreAuthenticatedAuthenticationToken(credential, "", List.of());
             } catch (BadJwtException e) {
                 throw new InvalidBearerTokenException("The token was refused", e);
             }
@@ -88,10 +98,38 @@ public class Bearers implements BearerTokenResolver, HandlerMethodArgumentResolv
             @Nullable WebDataBinderFactory binders) {
         Authentication verified =
                 requireNonNull(SecurityContextHolder.getContext().getAuthentication());
-        String requestId = requestId(requireNonNull(request.getNativeRequest(HttpServletRequest.class)));
-        return verified.getPrincipal() instanceof Caller holder
-                ? holder
-                : signIn.caller((Jwt) requireNonNull(verified.getPrincipal()), requestId);
+        return caller(
+                requireNonNull(verified.getPrincipal()),
+                requireNonNull(request.getNativeRequest(HttpServletRequest.class)));
+    }
+
+    private Caller caller(Object credential, HttpServletRequest request) {
+        visits.begin(tableIn(request));
+        return credential instanceof Jwt jwt
+                ? signIn.caller(jwt, requestId(request))
+                : sessions.caller((String) credential, requestId(request));
+    }
+
+    /** The table that a URL seems to name, on any protocol. A wrong guess costs a statement and nothing else. */
+    private static @Nullable Address tableIn(HttpServletRequest request) {
+        if (!(request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE) instanceof Map<?, ?> path)) {
+            return null;
+        }
+        try {
+            if (path.get("table") instanceof String table) {
+                return Address.of(
+                        Kind.TABLE,
+                        String.valueOf(path.get("catalog")),
+                        String.valueOf(path.get(path.containsKey("schema") ? "schema" : "namespace")),
+                        table);
+            }
+            return path.get("full_name") instanceof String name
+                            && request.getRequestURI().contains("/tables/")
+                    ? Address.parse(Kind.TABLE, name)
+                    : null;
+        } catch (Failure reportedByTheRoute) {
+            return null;
+        }
     }
 
     public static String requestId(HttpServletRequest request) {

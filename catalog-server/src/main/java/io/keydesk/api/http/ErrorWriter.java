@@ -2,11 +2,14 @@ package io.keydesk.api.http;
 
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +31,11 @@ class ErrorWriter implements HandlerExceptionResolver, Ordered {
     private final List<ErrorShape> shapes;
     private final JsonMapper json;
 
-    ErrorWriter(List<ErrorShape> shapes, JsonMapper json) {
+    private final Counter conflicts;
+    private final AtomicLong lastWarned = new AtomicLong();
+
+    ErrorWriter(List<ErrorShape> shapes, JsonMapper json, MeterRegistry metrics) {
+        this.conflicts = metrics.counter("keydesk.commit.conflicts");
         this.shapes = shapes;
         this.json = json;
     }
@@ -59,6 +66,13 @@ class ErrorWriter implements HandlerExceptionResolver, Ordered {
             return;
         }
         log(request, failure);
+        if (failure.code() == ErrorCode.COMMIT_VERSION_CONFLICT
+                || failure.code() == ErrorCode.UPDATE_REQUIREMENT_CONFLICT) {
+            conflicts.increment();
+        } else if (failure.code().status() >= 500) {
+            // Clients show the message and drop the headers.
+            failure = new Failure(failure.code(), failure.getMessage() + " Request id: " + RequestFilter.id(request));
+        }
         ErrorShape shape = shapeFor(String.valueOf(request.getRequestURI()));
         response.resetBuffer();
         response.setHeader("Content-Disposition", null);
@@ -76,11 +90,18 @@ class ErrorWriter implements HandlerExceptionResolver, Ordered {
         }
     }
 
-    private static void log(HttpServletRequest request, Failure failure) {
+    /** An outage refuses thousands of requests a second, and ten of them tell the story. */
+    private boolean isTimeToWarn() {
+        long tenth = System.currentTimeMillis() / 100;
+        return lastWarned.getAndSet(tenth) != tenth;
+    }
+
+    private void log(HttpServletRequest request, Failure failure) {
         Throwable cause = failure.getCause();
         if (failure.code() == ErrorCode.INTERNAL) {
             LOG.error("Request {} failed", RequestFilter.id(request), cause);
-        } else if (failure.code().status() >= 500) {
+        } else if (failure.code() == ErrorCode.COMMIT_STATE_UNKNOWN
+                || (failure.code() == ErrorCode.UNAVAILABLE && isTimeToWarn())) {
             LOG.warn(
                     "Request {}: {} {}",
                     RequestFilter.id(request),

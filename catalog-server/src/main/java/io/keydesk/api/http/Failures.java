@@ -35,10 +35,7 @@ final class Failures {
                 return known;
             }
         }
-        return new Failure(
-                ErrorCode.INTERNAL,
-                "The server failed. Its log has the cause under the X-Request-Id of this answer.",
-                thrown);
+        return new Failure(ErrorCode.INTERNAL, "The server failed. Its log has the cause.", thrown);
     }
 
     private static @Nullable Failure recognize(Throwable e) {

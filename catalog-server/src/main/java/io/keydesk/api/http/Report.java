@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.keydesk.domain.Page;
 import io.keydesk.domain.PageRequest;
+import io.keydesk.load.Budget;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedWriter;
@@ -27,6 +28,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Report {
     public static final String CSV = "text/csv";
 
+    private static final int BYTES_A_ROW = 1500;
     private static final int CSV_BATCH = 5000;
     /** What a spreadsheet would run, also after white space and in full-width forms. */
     private static final Pattern FORMULA =
@@ -35,9 +37,12 @@ public final class Report {
     private final HttpServletRequest request;
     private final HttpServletResponse response;
 
-    public Report(HttpServletRequest request, HttpServletResponse response) {
+    private final Budget budget;
+
+    public Report(HttpServletRequest request, HttpServletResponse response, Budget budget) {
         this.request = request;
         this.response = response;
+        this.budget = budget;
     }
 
     /** @return null if the answer has been written as CSV */
@@ -48,6 +53,7 @@ public final class Report {
             Function<PageRequest, Page<T>> pages,
             BiFunction<List<T>, @Nullable String, R> json)
             throws IOException {
+        budget.reserve((long) Math.min(wanted.size(), 2 * CSV_BATCH) * BYTES_A_ROW);
         if (!wantsCsv()) {
             Page<T> page = pages.apply(wanted);
             return json.apply(page.items(), page.nextToken());

@@ -1,7 +1,9 @@
 package io.keydesk.api.http;
 
+import io.keydesk.access.Visits;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
+import io.keydesk.load.Budget;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletException;
@@ -12,25 +14,42 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import org.apache.coyote.CloseNowException;
+import org.slf4j.MDC;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** The outermost filter: names the request, bounds its body, and lets no exception reach the container. */
+/** The outermost filter: names the request, sheds it if there are too many, bounds its body, and lets no exception reach the container. */
 @Component
 @Order(Ordered.HIGHEST_PRECEDENCE + 10)
 class RequestFilter extends OncePerRequestFilter {
     private static final String ID = "X-Request-Id";
+    private static final String LOG_FIELD = "request_id";
+    /** For probes, and for telling the others to come back. */
+    private static final int SPARE_THREADS = 8;
+
+    private static final int MEMORY_PER_BODY_BYTE = 12;
     private static final long MAX_BODY_BYTES = 16L << 20;
 
     private static final Pattern OTHER_CHARSET = Pattern.compile("(?i)charset\\s*+=\\s*+\"?+(?!utf-?8\\b)");
 
     private final ErrorWriter errors;
 
-    RequestFilter(ErrorWriter errors) {
+    private final Visits visits;
+    private final Budget budget;
+    private final Semaphore running;
+
+    RequestFilter(
+            ErrorWriter errors, Visits visits, Budget budget, @Value("${server.tomcat.threads.max:200}") int threads) {
+        this.visits = visits;
+        this.budget = budget;
+        this.running = new Semaphore(Math.max(1, threads - SPARE_THREADS));
         this.errors = errors;
     }
 
@@ -42,9 +61,20 @@ class RequestFilter extends OncePerRequestFilter {
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws CloseNowException {
-        request.setAttribute(ID, UUID.randomUUID().toString());
-        response.setHeader(ID, id(request));
+        String id = new UUID(
+                        ThreadLocalRandom.current().nextLong(),
+                        ThreadLocalRandom.current().nextLong())
+                .toString();
+        request.setAttribute(ID, id);
+        response.setHeader(ID, id);
+        MDC.put(LOG_FIELD, id);
+        boolean admitted = running.tryAcquire();
         try {
+            if (!admitted && !request.getRequestURI().startsWith("/actuator/")) {
+                throw new Failure(
+                        ErrorCode.UNAVAILABLE,
+                        "The server is busy with too many requests. Nothing was changed; try again.");
+            }
             checkSize(request.getContentLengthLong());
             // Spring would find out only when it writes the answer, after the change.
             if (Collections.list(request.getHeaders("Accept")).stream().anyMatch(OTHER_CHARSET.asPredicate())) {
@@ -54,9 +84,22 @@ class RequestFilter extends OncePerRequestFilter {
             if (request.getRequestURI().contains(";")) {
                 throw Failure.invalid("A semicolon in the URL's path must be written as %3B.");
             }
-            chain.doFilter(request.getContentLengthLong() < 0 ? new Bounded(request) : request, response);
+            chain.doFilter(
+                    request.getMethod().equals("GET")
+                                    && request.getContentLengthLong() < 0
+                                    && request.getHeader("Transfer-Encoding") == null
+                            ? request
+                            : new Bounded(request),
+                    response);
         } catch (IOException | ServletException | RuntimeException e) {
             errors.write(request, response, e);
+        } finally {
+            if (admitted) {
+                running.release();
+            }
+            visits.end();
+            budget.release();
+            MDC.remove(LOG_FIELD);
         }
         // Ending the answer in good order would let half a CSV file pass for a whole one.
         if (request.getAttribute(ErrorWriter.BROKEN_OFF) != null) {
@@ -70,8 +113,8 @@ class RequestFilter extends OncePerRequestFilter {
         }
     }
 
-    /** Counts a body that did not announce its length. */
-    private static final class Bounded extends HttpServletRequestWrapper {
+    /** Counts a body as it is read, whatever length it announced. */
+    private final class Bounded extends HttpServletRequestWrapper {
         private long bytes;
 
         Bounded(HttpServletRequest request) {
@@ -116,6 +159,7 @@ class RequestFilter extends OncePerRequestFilter {
         private void count(int more) {
             bytes += more;
             checkSize(bytes);
+            budget.reserve(Math.max(bytes, getContentLengthLong()) * MEMORY_PER_BODY_BYTE);
         }
     }
 }

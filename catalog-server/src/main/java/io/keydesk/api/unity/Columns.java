@@ -7,11 +7,15 @@ import io.keydesk.spec.unity.ColumnInfo;
 import io.keydesk.table.column.ColumnDraft;
 import io.keydesk.table.column.TypeWriter;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Columns, to and from the wire. */
 final class Columns {
+    private static final Pattern OLD_DUCKDB = Pattern.compile("(?i)cpp-httplib|duckdb/v?1\\.[0-4]\\.");
+
     private Columns() {}
 
     static List<Column> read(@Nullable List<ColumnInfo> columns) {
@@ -54,9 +58,9 @@ final class Columns {
 
     /** DuckDB's extension takes columns from the list of tables alone. Before it named itself, it sent its HTTP library's name or none. */
     static TypeWriter spellingFor(@Nullable String userAgent) {
-        if (userAgent == null || userAgent.matches("(?is)cpp-httplib.*|duckdb/v?1\\.[0-4]\\..*")) {
+        if (userAgent == null || OLD_DUCKDB.matcher(userAgent).lookingAt()) {
             return TypeWriter.OLD_DUCKDB;
         }
-        return userAgent.matches("(?is)duckdb.*") ? TypeWriter.DUCKDB : TypeWriter.SPARK;
+        return userAgent.toLowerCase(Locale.ROOT).startsWith("duckdb") ? TypeWriter.DUCKDB : TypeWriter.SPARK;
     }
 }

@@ -30,8 +30,13 @@ import io.keydesk.table.Staging;
 import io.keydesk.table.TableCreation;
 import io.keydesk.table.Tables;
 import io.keydesk.table.column.TypeWriter;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.util.List;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -54,7 +59,10 @@ class TableController {
     private final Staging staging;
     private final Walk walk;
 
-    TableController(Tables tables, TableCreation creation, Staging staging, Walk walk) {
+    private final TableAnswers answers;
+
+    TableController(Tables tables, TableCreation creation, Staging staging, Walk walk, TableAnswers answers) {
+        this.answers = answers;
         this.staging = staging;
         this.tables = tables;
         this.creation = creation;
@@ -94,16 +102,22 @@ class TableController {
     }
 
     @GetMapping("/tables")
-    ListTablesResponse listTables(
+    @ApiResponse(
+            responseCode = "200",
+            description = "OK",
+            content = @Content(schema = @Schema(implementation = ListTablesResponse.class)))
+    void listTables(
             Caller caller,
             @RequestParam("catalog_name") String catalog,
             @RequestParam("schema_name") String schema,
             PageRequest request,
-            HttpServletRequest http) {
-        TypeWriter reader = Columns.spellingFor(http.getHeader("User-Agent"));
-        Page<TableInfo> page = tables.list(caller, Address.of(Kind.SCHEMA, catalog, schema), request)
-                .map(table -> Infos.table(table, reader));
-        return new ListTablesResponse(page.items(), page.nextToken());
+            HttpServletRequest http,
+            HttpServletResponse response)
+            throws IOException {
+        answers.write(
+                tables.list(caller, Address.of(Kind.SCHEMA, catalog, schema), request),
+                Columns.spellingFor(http.getHeader("User-Agent")),
+                response);
     }
 
     @GetMapping("/table-summaries")
@@ -126,8 +140,13 @@ class TableController {
     }
 
     @GetMapping("/tables/{full_name}")
-    TableInfo getTable(Caller caller, @PathVariable("full_name") String fullName) {
-        return Infos.table(tables.get(caller, table(fullName)), TypeWriter.SPARK);
+    @ApiResponse(
+            responseCode = "200",
+            description = "OK",
+            content = @Content(schema = @Schema(implementation = TableInfo.class)))
+    void getTable(Caller caller, @PathVariable("full_name") String fullName, HttpServletResponse response)
+            throws IOException {
+        answers.write(tables.get(caller, table(fullName)), response);
     }
 
     @GetMapping("/tables/{full_name}/exists")

@@ -21,11 +21,13 @@ import io.keydesk.storage.Vended;
 import io.keydesk.storage.Vendor;
 import io.keydesk.store.TableStates;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -75,16 +77,19 @@ public class IcebergTables {
                             List<Entry> candidates = batch.stream()
                                     .filter(entry -> Names.mayBe(entry.securable(), sort))
                                     .toList();
-                            Map<UUID, TableState> delta = states.of(candidates.stream()
+                            List<UUID> delta = candidates.stream()
                                     .map(Entry::securable)
                                     .filter(table -> !Names.isIceberg(table))
                                     .map(Securable::id)
-                                    .toList());
+                                    .toList();
+                            IntFunction<TableState> stateAt = states.of(delta);
+                            Set<UUID> plain = IntStream.range(0, delta.size())
+                                    .filter(i -> fileOf(stateAt.apply(i)).isEmpty())
+                                    .mapToObj(delta::get)
+                                    .collect(Collectors.toSet());
                             return candidates.stream()
-                                    .filter(entry -> Optional.ofNullable(
-                                                    delta.get(entry.securable().id()))
-                                            .map(state -> fileOf(state).isPresent())
-                                            .orElse(true))
+                                    .filter(entry ->
+                                            !plain.contains(entry.securable().id()))
                                     .toList();
                         },
                         request));

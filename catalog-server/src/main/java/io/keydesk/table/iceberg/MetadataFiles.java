@@ -9,6 +9,7 @@ import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Securable;
 import io.keydesk.domain.StoragePath;
+import io.keydesk.load.Bulkhead;
 import io.keydesk.storage.Folder;
 import io.keydesk.storage.Folders;
 import java.io.ByteArrayInputStream;
@@ -56,6 +57,7 @@ class MetadataFiles {
             .<Key, Stored>weigher(
                     (key, stored) -> 1000 + MEMORY_PER_CHARACTER * stored.json().length())
             .build();
+    private final Bulkhead waitingForStorage = new Bulkhead("The object store");
     private final Folders folders;
 
     MetadataFiles(Folders folders) {
@@ -71,7 +73,7 @@ class MetadataFiles {
         } else if (table.folder().isLocal()) {
             // A look at the local disk costs next to nothing, and people do delete local folders.
             Place place = place(table.folders(), file, false);
-            attempt(file, () -> place.folder().stat(place.path()));
+            run(file, () -> place.folder().stat(place.path()));
         }
         return cached;
     }
@@ -189,7 +191,11 @@ class MetadataFiles {
         R run() throws IOException;
     }
 
-    private static <R> R attempt(String file, Io<R> work) {
+    private <R> R attempt(String file, Io<R> work) {
+        return waitingForStorage.call(() -> run(file, work));
+    }
+
+    private static <R> R run(String file, Io<R> work) {
         try {
             return work.run();
         } catch (FileNotFoundException e) {

@@ -1,6 +1,7 @@
 package io.keydesk.table.iceberg;
 
 import static io.keydesk.rig.Api.json;
+import static io.keydesk.rig.Race.race;
 import static io.keydesk.rig.Warehouse.set;
 import static org.assertj.core.api.Assertions.assertThat;
 

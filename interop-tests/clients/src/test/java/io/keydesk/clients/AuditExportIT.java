@@ -33,8 +33,8 @@ import org.junit.jupiter.api.Test;
 class AuditExportIT {
     private static final int ROWS = Boolean.getBoolean("soak") ? 1_000_000 : 100_000;
     private static final String FILL =
-            "insert into audit_event (occurred_at, principal, folded_principal, action, concealed, outcome, probe, access_key_id, details)"
-                    + " select current_timestamp, 'filler', cast('filler' as bytea), 'VEND_READ', false, 'ALLOWED', false, 'K' || n, '{\"url\":\"' || repeat('x', 200) || '\"}' from generate_series(%d, %d) as series (n)";
+            "insert into audit_event (occurred_at, principal, principal_id, action, concealed, outcome, probe, access_key_id, details)"
+                    + " select current_timestamp, 'filler', cast('00000000-0000-0000-0000-000000000000' as uuid), 'VEND_READ', false, 'ALLOWED', false, 'K' || n, '{\"url\":\"' || repeat('x', 200) || '\"}' from generate_series(%d, %d) as series (n)";
 
     private final Site site = new Site(Child.freePort()).withHeap("256m");
 

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.keydesk.rig.Api;
 import io.keydesk.rig.Child;
+import io.keydesk.rig.DeltaTable;
 import io.keydesk.rig.Installation;
 import io.keydesk.rig.Postgres;
+import io.keydesk.rig.Race;
 import io.keydesk.rig.Reply;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;
@@ -20,6 +22,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +30,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -51,15 +53,38 @@ class DurabilityIT {
         String schema = admin.newSchema();
         admin.letUse(schema, analyst);
         Set<String> revoked = ConcurrentHashMap.newKeySet();
+        Map<DeltaTable, Long> committed = new ConcurrentHashMap<>();
+        Map<String, String> pointers = new ConcurrentHashMap<>();
+        Set<String> audited = ConcurrentHashMap.newKeySet();
+        Warehouse iceberg = Warehouse.of(admin, schema);
         Random random = new Random(9);
 
         for (int kill = 0; kill < (SOAK ? 20 : 1); kill++) {
-            int target = revoked.size() + 20 + random.nextInt(200);
+            int target = revoked.size() + 10 + random.nextInt(40);
             CompletableFuture<Void> writers = inParallel(() -> {
                 try {
-                    while (true) {
+                    DeltaTable delta = DeltaTable.create(admin, schema + "." + unique("d"));
+                    String ice = unique("i");
+                    iceberg.create(ice).ok();
+                    for (long version = 1; ; version++) {
+                        delta.update(admin, DeltaTable.commit(version), DeltaTable.published(version - 1))
+                                .ok();
+                        committed.put(delta, version);
+                        pointers.put(
+                                ice,
+                                iceberg.commit(ice, Warehouse.set("k", "v" + version))
+                                        .ok()
+                                        .required("metadata-location")
+                                        .asString());
+                        audited.add(admin.vend(delta.id(), "READ")
+                                .expect(200)
+                                .headers()
+                                .firstValue("X-Request-Id")
+                                .orElseThrow());
                         String table = unique("t");
-                        admin.createTable(schema + "." + table).ok();
+                        admin.createTable(schema + "." + table + "_new").ok();
+                        admin.patch("/tables/" + schema + "." + table + "_new", Api.json("new_name", table))
+                                .ok();
                         admin.grant("table", schema + "." + table, analyst, "SELECT");
                         admin.revoke("table", schema + "." + table, analyst, "SELECT");
                         revoked.add(table);
@@ -78,6 +103,16 @@ class DurabilityIT {
                     .isSubsetOf(admin.get(list).each("tables", "name"));
             assertThat(Set.copyOf(analyst.get(list).each("tables", "name"))).noneMatch(revoked::contains);
             assertThat(admin.get(list).each("tables", "owner")).containsOnly(Site.ADMIN);
+            // The commit that was in flight may have happened too.
+            committed.forEach((table, version) -> assertThat(admin.get(table.path())
+                            .ok()
+                            .required("latest-table-version")
+                            .asLong())
+                    .isBetween(version, version + 1));
+            pointers.forEach((table, file) ->
+                    assertThat(iceberg.load(table).ok().toString()).contains(file));
+            assertThat(admin.get(Api.OWN + "/audit?action=VEND_READ").each("events", "request_id"))
+                    .containsAll(audited);
         }
         // After a pause H2 writes into the holes of its file, where its own recovery does not look.
         for (int kill = 0; kill < (SOAK ? 10 : 1); kill++) {
@@ -148,9 +183,10 @@ class DurabilityIT {
     }
 
     private static CompletableFuture<Void> inParallel(Runnable work) {
-        return CompletableFuture.allOf(Stream.generate(
-                        () -> CompletableFuture.runAsync(work, task -> new Thread(task).start()))
-                .limit(WRITERS)
+        return CompletableFuture.allOf(Race.start(WRITERS, i -> {
+                    work.run();
+                    return i;
+                })
                 .toArray(CompletableFuture<?>[]::new));
     }
 }

@@ -241,6 +241,11 @@ public record Api(String url, @Nullable String token, String name) {
                         .toArray(String[]::new));
     }
 
+    /** The same identity at another replica. */
+    public Api at(Site site) {
+        return new Api(site.url(), token, name);
+    }
+
     /** The caller's own id. */
     public String id() {
         return get(ME).ok().required("id").asString();

@@ -123,6 +123,11 @@ public final class Child implements AutoCloseable {
         return process.descendants().toList();
     }
 
+    /** SIGTERM, without waiting. */
+    public void askToStop() {
+        process.destroy();
+    }
+
     /** {@code kill -9}. */
     public void kill() {
         process.destroyForcibly().onExit().join();

@@ -10,12 +10,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A real PostgreSQL server with one empty database. */
 public final class Postgres {
     public static final String USER = "keydesk";
 
     private final int port = Child.freePort();
+
+    private @Nullable Child server;
 
     private Postgres() {}
 
@@ -73,7 +76,7 @@ public final class Postgres {
         Scratch.closeAtExit(
                 () -> launch(asOwner, home, programs.resolve("pg_ctl"), "stop", "-D", data, "-m", "immediate")
                         .exitStatus());
-        server.await(() -> server.output().contains("ready to accept connections"));
+        this.server = server.await(() -> server.output().contains("ready to accept connections"));
         return this;
     }
 
@@ -82,6 +85,10 @@ public final class Postgres {
         command.add(program.toString());
         command.addAll(List.of(arguments));
         return Child.start(command, Map.of("LC_ALL", "C"), home.resolve(program.getFileName() + ".log"));
+    }
+
+    public String log() {
+        return requireNonNull(server).output();
     }
 
     public String url() {

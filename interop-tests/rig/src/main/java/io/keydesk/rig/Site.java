@@ -58,6 +58,14 @@ public final class Site {
         return List.copyOf(flags);
     }
 
+    /** Another server with the same settings and identity provider. It shares a database only if they name one. */
+    public Site replica() {
+        Site other = new Site(Child.freePort());
+        return other.with(flags.stream()
+                .filter(flag -> !flag.startsWith("--server.port="))
+                .toList());
+    }
+
     public Site withHeap(String size) {
         heap = size;
         return this;

@@ -7,16 +7,18 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Relays connections to an object store, and notes which key signed each request. */
+/** Relays connections to a server, can play its outage, and notes which key signed each request to an object store. */
 public final class Tap {
     private static final Pattern SIGNED = Pattern.compile(
             "[A-Z]{3,6} (/\\S*) HTTP/1\\.1\r\n(?:[^\r]++\r\n)*?(?i:authorization): AWS4-HMAC-SHA256 Credential=([^/]+)/");
@@ -29,10 +31,19 @@ public final class Tap {
         thread.setDaemon(true);
         return thread;
     });
+
+    public enum Mood {
+        WORKING,
+        HANGING,
+        DOWN
+    }
+
+    private final Set<Socket> open = ConcurrentHashMap.newKeySet();
+    private volatile Mood mood = Mood.WORKING;
     private final ServerSocket listener;
     private final URI store;
 
-    Tap(String storeUrl) {
+    public Tap(String storeUrl) {
         store = URI.create(storeUrl);
         try {
             listener = new ServerSocket(0, 200, InetAddress.getByName("127.0.0.1"));
@@ -44,6 +55,14 @@ public final class Tap {
 
     public String url() {
         return "http://127.0.0.1:" + listener.getLocalPort();
+    }
+
+    /** Going down breaks the connections that are open. */
+    public void set(Mood next) throws IOException {
+        mood = next;
+        for (Socket socket : next == Mood.DOWN ? open : Set.<Socket>of()) {
+            socket.close();
+        }
     }
 
     /** The ids of the keys that signed a request whose path holds all of these parts. */
@@ -58,6 +77,11 @@ public final class Tap {
         try {
             while (!listener.isClosed()) {
                 Socket client = listener.accept();
+                if (mood == Mood.DOWN) {
+                    client.close();
+                    continue;
+                }
+                open.add(client);
                 Socket server = new Socket(store.getHost(), store.getPort());
                 threads.execute(() -> relay(client, server, true));
                 threads.execute(() -> relay(server, client, false));
@@ -79,10 +103,15 @@ public final class Tap {
                 if (head.lookingAt()) {
                     seen.add(new Request(head.group(1), head.group(2)));
                 }
+                while (mood == Mood.HANGING) {
+                    LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+                }
                 to.getOutputStream().write(buffer, 0, count);
             }
         } catch (IOException closed) {
             // Either side may hang up, and closing both sockets tells the other.
+        } finally {
+            open.remove(from);
         }
     }
 }

@@ -1,0 +1,76 @@
+package io.keydesk.api.unity;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.TableState;
+import io.keydesk.namespace.Entry;
+import io.keydesk.settings.Settings;
+import io.keydesk.table.TableEntry;
+import io.keydesk.table.column.TypeWriter;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.springframework.http.MediaType;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Writes the answers of get and list. Turning columns into JSON is most of their cost, so each table's is kept for as long as the cache keeps its state. */
+@Component
+class TableAnswers {
+    private static final byte[] LIST_START = "{\"tables\":[".getBytes(UTF_8);
+    private static final int BUFFER_BYTES = 64 << 10;
+
+    private record Rendered(Entry entry, TypeWriter reader, byte[] json) {}
+
+    /** Weak keys are compared by identity. */
+    private final Cache<TableState, Rendered> rendered;
+
+    private final JsonMapper json;
+
+    TableAnswers(JsonMapper json, Settings settings) {
+        this.json = json;
+        this.rendered = Caffeine.newBuilder()
+                .weakKeys()
+                .executor(Runnable::run)
+                .maximumWeight(settings.cacheBytes() / 4)
+                .<TableState, Rendered>weigher((state, it) -> 500 + it.json().length)
+                .build();
+    }
+
+    void write(TableEntry table, HttpServletResponse response) throws IOException {
+        byte[] body = render(table, TypeWriter.SPARK);
+        response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+        response.setContentLength(body.length);
+        response.getOutputStream().write(body);
+    }
+
+    void write(Page<TableEntry> page, TypeWriter reader, HttpServletResponse response) throws IOException {
+        response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+        response.setBufferSize(BUFFER_BYTES);
+        OutputStream out = response.getOutputStream();
+        out.write(LIST_START);
+        for (int i = 0; i < page.items().size(); i++) {
+            if (i > 0) {
+                out.write(',');
+            }
+            out.write(render(page.items().get(i), reader));
+        }
+        out.write(("],\"next_page_token\":" + json.writeValueAsString(page.nextToken()) + "}").getBytes(UTF_8));
+    }
+
+    private byte[] render(TableEntry table, TypeWriter reader) {
+        Rendered known = rendered.getIfPresent(table.state());
+        // Names are equal whatever their letter case, and a rename may change only that.
+        if (known == null
+                || known.reader() != reader
+                || !known.entry().equals(table.entry())
+                || !known.entry().address().isSpelledLike(table.entry().address())) {
+            known = new Rendered(table.entry(), reader, json.writeValueAsBytes(Infos.table(table, reader)));
+            rendered.put(table.state(), known);
+        }
+        return known.json();
+    }
+}

@@ -1,0 +1,89 @@
+package io.keydesk.clients;
+
+import static io.keydesk.rig.Race.race;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.keydesk.rig.Api;
+import io.keydesk.rig.Child;
+import io.keydesk.rig.Installation;
+import io.keydesk.rig.Site;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** A server with few threads and a small heap. */
+class OverloadIT {
+    private static final int SLOTS = 32;
+
+    private final Site site =
+            new Site(Child.freePort()).withHeap("256m").with(List.of("--server.tomcat.threads.max=" + (SLOTS + 8)));
+
+    /** A request that is in flight until the rest of its body comes. */
+    private Socket halfARequest(Api caller, String name) throws IOException {
+        Socket socket = new Socket("127.0.0.1", URI.create(site.url()).getPort());
+        String start = "{\"name\":\"" + name + "\"";
+        socket.getOutputStream()
+                .write(
+                        "POST %s/catalogs HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
+                                .formatted(Api.UNITY, caller.token(), start.length() + 1, start)
+                                .getBytes(UTF_8));
+        return socket;
+    }
+
+    @Test
+    void itShedsWhatItCannotHoldAndAShutdownFinishesTheRest() throws IOException {
+        try (Child server = site.start(Installation.JAR)) {
+            Api admin = site.admin();
+            String large = "{\"name\":\"a b\",\"properties\":{"
+                    + IntStream.range(0, 15)
+                            .mapToObj(i -> "\"k" + i + "\":\"" + "x".repeat(1_000_000) + "\"")
+                            .collect(joining(","))
+                    + "}}";
+            HttpRequest.BodyPublisher body = HttpRequest.BodyPublishers.ofByteArray(large.getBytes(UTF_8));
+            assertThat(race(24, i -> admin.post("/catalogs", body)))
+                    .as("more bytes at once than the heap has")
+                    .contains(400)
+                    .isSubsetOf(400, 503);
+
+            List<Socket> inFlight = new ArrayList<>();
+            while (admin.get(Api.ME).status() == 200) {
+                assertThat(inFlight).hasSizeLessThan(SLOTS + 4);
+                inFlight.add(halfARequest(admin, "c" + inFlight.size()));
+            }
+            assertThat(admin.get(Api.ME).headers().firstValue("Retry-After")).isPresent();
+            site.anonymous().get(site.url() + "/actuator/health/liveness").ok();
+
+            server.askToStop();
+            server.await(() -> refusesConnections());
+            List<String> statuses = new ArrayList<>();
+            for (Socket socket : inFlight) {
+                try (socket) {
+                    socket.getOutputStream().write('}');
+                    statuses.add(new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8))
+                            .readLine()
+                            .strip());
+                }
+            }
+            assertThat(statuses.subList(0, SLOTS - 2)).containsOnly("HTTP/1.1 200");
+            assertThat(server.exitStatus()).isEqualTo(143);
+            assertThat(server.output()).doesNotContain("ERROR");
+        }
+    }
+
+    private boolean refusesConnections() {
+        try (Socket socket = new Socket("127.0.0.1", URI.create(site.url()).getPort())) {
+            return !socket.isConnected();
+        } catch (IOException refused) {
+            return true;
+        }
+    }
+}
