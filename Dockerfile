@@ -1,0 +1,32 @@
+FROM maven:3.9-eclipse-temurin-17 AS build
+WORKDIR /src
+COPY . .
+RUN --mount=type=cache,target=/root/.m2 \
+    mvn --batch-mode --no-transfer-progress -Dmaven.test.skip --projects catalog-server,identity-stub --also-make package
+RUN java -Djarmode=tools -jar /src/catalog-server/target/catalog-server.jar extract --layers --destination /layers
+
+FROM eclipse-temurin:17-jre AS runtime
+# Hadoop's classes ask for the user's name, so a bare number is not enough.
+RUN groupadd --gid 10001 keydesk \
+    && useradd --uid 10001 --gid 10001 --no-create-home --home-dir /tmp --shell /usr/sbin/nologin keydesk \
+    && install -d -o 10001 -g 10001 /data
+
+# Only for compose.yaml. It signs in anyone as anyone.
+FROM runtime AS identity-stub
+RUN apt-get update && apt-get install --yes --no-install-recommends curl && rm -rf /var/lib/apt/lists/*
+COPY --from=build /src/identity-stub/target/identity-stub.jar /app/
+USER 10001:10001
+ENTRYPOINT ["java", "-Xmx64m", "-jar", "/app/identity-stub.jar"]
+
+FROM runtime AS server
+COPY --from=build /layers/dependencies/ /app/
+COPY --from=build /layers/spring-boot-loader/ /app/
+COPY --from=build /layers/snapshot-dependencies/ /app/
+COPY --from=build /layers/application/ /app/
+ENV SERVER_ADDRESS=0.0.0.0
+ENV KEYDESK_DATA_DIR=/data
+USER 10001:10001
+WORKDIR /app
+VOLUME /data
+EXPOSE 8080
+ENTRYPOINT ["java", "-XX:MaxRAMPercentage=60", "-XX:+ExitOnOutOfMemoryError", "-jar", "/app/catalog-server.jar"]
