@@ -1,0 +1,54 @@
+{{/* Rules that span several values. They are here and not in the schema so that each can say what to do. */}}
+{{- define "keydesk.checks" -}}
+{{- $v := .Values }}
+{{- if include "keydesk.several" . }}
+  {{- if not $v.database.url }}
+    {{- fail "H2 serves one replica. Set database.url to PostgreSQL, or keep replicaCount at 1 and autoscaling off." }}
+  {{- end }}
+  {{- if not $v.storage.defaultRoot }}
+    {{- fail "Replicas cannot share a local default warehouse. Set storage.defaultRoot to an s3:// folder." }}
+  {{- end }}
+{{- end }}
+{{- if not $v.auth.issuers }}
+  {{- fail "auth.issuers is required: the url and audiences of your OpenID Connect provider." }}
+{{- end }}
+{{- if not $v.auth.admins }}
+  {{- fail "auth.admins is required: the principals that administer the metastore." }}
+{{- end }}
+{{- if regexMatch "(?i)password=" $v.database.url }}
+  {{- fail "database.url must not hold a password. Name a Secret in database.passwordSecret." }}
+{{- end }}
+{{- if and (not $v.database.url) (or $v.database.username $v.database.passwordSecret.name) }}
+  {{- fail "database.username and database.passwordSecret need database.url. Without it the server uses H2." }}
+{{- end }}
+{{- if and $v.storage.defaultRoot (not $v.storage.s3) }}
+  {{- fail "storage.defaultRoot needs an entry in storage.s3 that serves its bucket." }}
+{{- end }}
+{{- if gt (int $v.autoscaling.minReplicas) (int $v.autoscaling.maxReplicas) }}
+  {{- fail "autoscaling.minReplicas must not exceed autoscaling.maxReplicas." }}
+{{- end }}
+{{- if and $v.autoscaling.enabled (not (dig "requests" "cpu" "" $v.resources)) }}
+  {{- fail "autoscaling needs resources.requests.cpu, since its target is a share of that." }}
+{{- end }}
+{{- if and $v.ingress.enabled (not $v.ingress.host) }}
+  {{- fail "ingress.host is required for an ingress." }}
+{{- end }}
+{{- if and $v.serviceMonitor.enabled (not $v.serviceMonitor.clientSecret.name) }}
+  {{- fail "serviceMonitor.clientSecret.name is required: metrics need the token of a service principal." }}
+{{- end }}
+
+{{- /* Spring reads DATA_DIR and DATADIR as one setting, so names are compared without their separators. */}}
+{{- $taken := list "SPRINGDATASOURCEURL" "KEYDESKSTORAGEDEFAULTROOT" }}
+{{- range include "keydesk.env" . | fromYamlArray }}
+  {{- $taken = append $taken (replace "_" "" .name) }}
+{{- end }}
+{{- range $v.extraEnv }}
+  {{- $name := regexReplaceAll "[^A-Z0-9]" (upper .name) "" }}
+  {{- if has $name $taken }}
+    {{- fail (printf "extraEnv must not set %s, which comes from the chart's own values." .name) }}
+  {{- end }}
+  {{- if and .value (regexMatch "(PASSWORD|SECRET|SECRETACCESSKEY)$" $name) }}
+    {{- fail (printf "extraEnv must take %s from a Secret, with valueFrom." .name) }}
+  {{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,123 @@
+image:
+  # No image is published. Build the Dockerfile, and push it where your cluster can pull.
+  repository: keydesk
+  # Empty for the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets.
+  pullSecrets: []
+
+# More than one needs database.url and storage.defaultRoot.
+replicaCount: 1
+
+auth:
+  # Required. Each has url and audiences, and may have principalClaim and groupsClaim.
+  issuers: []
+  # Required.
+  admins: []
+  autoProvision: false
+  # Here and below, an empty setting keeps the server's default.
+  tokenTtl: ""
+
+database:
+  # jdbc:postgresql://HOST/DATABASE. Empty for H2 on a persistent volume.
+  url: ""
+  username: ""
+  passwordSecret:
+    name: ""
+    key: password
+
+storage:
+  # s3://BUCKET/FOLDER. Empty for a folder on a persistent volume.
+  defaultRoot: ""
+  # Each may have buckets, endpoint, stsEndpoint, region, pathStyle, roleArn, kms, sourceIdentity and
+  # keySecret: {name, idKey, secretKey}. Without keySecret the server uses the pod's own identity.
+  s3: []
+
+vending:
+  ttl: ""
+audit:
+  retention: ""
+cache:
+  maxSize: ""
+
+jsonLogs: true
+# Believe X-Forwarded-* headers from private addresses. An enabled ingress implies it.
+behindProxy: false
+
+# Entries of a container's env, for every other setting. Kubernetes expands $(NAME) in these; write $$ for a $.
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+
+# Used only for H2 or a local default warehouse.
+persistence:
+  existingClaim: ""
+  storageClass: ""
+  size: 10Gi
+
+# The heap takes up to 60% of the memory limit.
+resources:
+  requests:
+    cpu: 500m
+    memory: 1Gi
+  limits:
+    memory: 1Gi
+
+probes:
+  # Five minutes, which includes migrating the database.
+  startup: {periodSeconds: 2, timeoutSeconds: 2, failureThreshold: 150}
+  liveness: {periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 6}
+  readiness: {periodSeconds: 5, timeoutSeconds: 3, failureThreshold: 3}
+
+shutdown:
+  # Keeps serving while load balancers learn that the pod is going.
+  delaySeconds: 5
+  # For the requests in flight after that.
+  drainSeconds: 30
+
+autoscaling:
+  enabled: false
+  minReplicas: 2
+  maxReplicas: 6
+  targetCpuPercent: 70
+
+# Made only for several replicas.
+disruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+
+service:
+  type: ClusterIP
+  port: 8080
+  annotations: {}
+
+ingress:
+  enabled: false
+  className: ""
+  host: ""
+  # The name of a TLS Secret. Leave it empty only if TLS ends further out.
+  tlsSecret: ""
+  annotations: {}
+
+serviceAccount:
+  create: true
+  name: ""
+  # For IRSA: eks.amazonaws.com/role-arn
+  annotations: {}
+
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  labels: {}
+  # The credentials of a service principal, which needs no grants.
+  clientSecret:
+    name: ""
+    idKey: client_id
+    secretKey: client_secret
+
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
