@@ -29,6 +29,7 @@
     <module>identity-stub</module>
     <module>catalog-server</module>
     <module>interop-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -38,8 +39,8 @@
     <commons-csv.version>1.14.1</commons-csv.version>
     <delta.version>4.4.1</delta.version>
     <error-prone.version>2.42.0</error-prone.version>
-    <!-- Tests bind 127.0.0.1 by number on purpose, and a comment may describe just one parameter. -->
-    <error-prone.checks>-Xep:AddressSelection:OFF -Xep:MissingSummary:OFF</error-prone.checks>
+    <!-- Tests bind 127.0.0.1 by number, a comment may describe just one parameter, and beans are singletons. -->
+    <error-prone.checks>-Xep:AddressSelection:OFF -Xep:MissingSummary:OFF -Xep:ThreadLocalUsage:OFF</error-prone.checks>
     <hadoop.version>3.4.3</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jqwik.version>1.9.3</jqwik.version>

@@ -1568,8 +1568,9 @@ paths:
         name: snapshots
         required: false
         schema:
-          type: string
-          default: all
+          type:
+          - string
+          - "null"
       responses:
         "200":
           content:
@@ -2290,8 +2291,9 @@ paths:
         name: snapshots
         required: false
         schema:
-          type: string
-          default: all
+          type:
+          - string
+          - "null"
       responses:
         "200":
           content:

@@ -24,7 +24,12 @@ spring:
   mvc.formcontent.filter.enabled: false
   servlet.multipart.enabled: false
   web.resources.add-mappings: false
-  autoconfigure.exclude: org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
+  mvc.publish-request-handled-events: false
+  autoconfigure.exclude:
+    - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
+    # Latencies stands in for the first. The second puts a filter before every call to a logger.
+    - org.springframework.boot.webmvc.autoconfigure.WebMvcObservationAutoConfiguration
+    - org.springframework.boot.micrometer.metrics.autoconfigure.logging.logback.LogbackMetricsAutoConfiguration
 
 management:
   endpoints.web:
@@ -34,7 +39,7 @@ management:
     probes.enabled: true
     group.readiness.include: readinessState, database
   health.db.enabled: false
-  observations.enable.spring.security: false
+  observations.enable.all: false
   metrics:
     data.repository.autotime.enabled: false
     distribution.slo.http.server.requests: 1ms, 2ms, 5ms, 10ms, 25ms, 100ms, 250ms, 1s, 5s
@@ -58,6 +63,7 @@ logging.level:
   org.flywaydb.core.internal.database.base.Database: error
   # These log, with a stack trace or the caller's raw text, what is already answered and logged elsewhere.
   com.github.benmanes.caffeine: error
+  com.zaxxer.hikari.pool: error
   org.apache.coyote.http11: error
   org.hibernate.orm.jdbc.error: error
   org.springframework.web.servlet.PageNotFound: error

@@ -29,6 +29,7 @@ storage:
       keySecret: {name: store, idKey: id}
 vending: {ttl: 20m}
 audit: {retention: 30d}
+cache: {maxSize: 32MB}
 extraEnv:
   - {name: SPRING_DATASOURCE_HIKARI_MAXIMUMPOOLSIZE, value: "5"}
 extraVolumes:

@@ -3,10 +3,12 @@ package io.keydesk.access;
 import io.keydesk.audit.AuditEvent;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
 import io.keydesk.domain.Privilege;
 import io.keydesk.domain.Securable;
 import io.keydesk.store.Securables;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -67,9 +69,9 @@ public final class Authorized {
     }
 
     static Address addressOf(List<Securable> chain) {
-        return new Address(
-                chain.get(chain.size() - 1).kind(),
-                chain.stream().skip(1).map(Securable::name).toList());
+        Name[] parts = new Name[chain.size() - 1];
+        Arrays.setAll(parts, level -> chain.get(level + 1).name());
+        return new Address(chain.get(parts.length).kind(), List.of(parts));
     }
 
     public AuditEvent.Subject subject() {

@@ -40,12 +40,15 @@ class ClaimedGroups {
     }
 
     Set<UUID> of(Jwt token, Principal principal, String requestId) {
-        Object claim = token.getClaims().get(claimByIssuer.get(token.getClaimAsString("iss")));
-        Set<String> words = (claim instanceof Collection<?> many ? many.stream() : Stream.ofNullable(claim))
-                .filter(String.class::isInstance)
-                .map(String.class::cast)
-                .filter(Name::isPrincipal)
-                .collect(Collectors.toSet());
+        Object claim = token.getClaims()
+                .get(claimByIssuer.get(String.valueOf(token.getClaims().get("iss"))));
+        Set<String> words = claim == null
+                ? Set.of()
+                : (claim instanceof Collection<?> many ? many.stream() : Stream.of(claim))
+                        .filter(String.class::isInstance)
+                        .map(String.class::cast)
+                        .filter(Name::isPrincipal)
+                        .collect(Collectors.toSet());
         Set<UUID> claimed = principals.groupsCalled(words);
         return claimed.equals(lastSeen(principal))
                 ? claimed

@@ -5,6 +5,7 @@ import io.keydesk.audit.AuditTrail;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
+import io.keydesk.domain.Grant;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.Privilege;
 import io.keydesk.domain.Securable;
@@ -225,12 +226,13 @@ public class Gate {
     }
 
     private Holdings holdings(Set<UUID> identities, List<Securable> chain) {
-        List<UUID> ids = chain.stream().map(Securable::id).toList();
-        return Holdings.of(
-                ids,
-                ids.stream()
-                        .flatMap(id -> grants.heldBy(identities, id).stream())
-                        .toList());
+        List<UUID> ids = new ArrayList<>(chain.size());
+        List<Grant> held = new ArrayList<>();
+        for (Securable level : chain) {
+            ids.add(level.id());
+            held.addAll(grants.heldBy(identities, level.id()));
+        }
+        return Holdings.of(ids, held);
     }
 
     private static boolean seesLast(List<Securable> chain, Holdings holdings) {

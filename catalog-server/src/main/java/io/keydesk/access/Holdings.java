@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.keydesk.domain.Grant;
 import io.keydesk.domain.Privilege;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -31,20 +31,25 @@ record Holdings(List<Held> held) {
 
     /** @param chain the ids of the metastore and of each level down to the target; grants on other objects give nothing */
     static Holdings of(List<UUID> chain, Collection<Grant> grants) {
-        return new Holdings(grants.stream()
-                .map(grant -> new Held(
-                        grant.privilege(),
-                        chain.indexOf(grant.securableId()),
-                        requireNonNullElse(grant.expiresAt(), Instant.MAX)))
-                .toList());
+        List<Held> held = new ArrayList<>(grants.size());
+        for (Grant grant : grants) {
+            held.add(new Held(
+                    grant.privilege(),
+                    chain.indexOf(grant.securableId()),
+                    requireNonNullElse(grant.expiresAt(), Instant.MAX)));
+        }
+        return new Holdings(held);
     }
 
     /** Until when the caller has this privilege, or empty if it does not. */
     Optional<Instant> until(Privilege wanted, int depth) {
-        return held.stream()
-                .filter(one -> one.gives(wanted, depth))
-                .map(Held::until)
-                .max(Comparator.naturalOrder());
+        Instant latest = null;
+        for (Held one : held) {
+            if (one.gives(wanted, depth) && (latest == null || one.until().isAfter(latest))) {
+                latest = one.until();
+            }
+        }
+        return Optional.ofNullable(latest);
     }
 
     Holdings with(Privilege privilege, int depth) {

@@ -28,6 +28,8 @@ import static io.keydesk.domain.Privilege.WRITE_VOLUME;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.Privilege;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
@@ -42,9 +44,17 @@ final class Policy {
     private static final Need USES_CATALOG = holds(USE_CATALOG, CATALOG);
     private static final Need USES_SCHEMA = all(USES_CATALOG, holds(USE_SCHEMA, SCHEMA));
 
+    private record Question(Operation operation, Kind target) {}
+
+    private static final Map<Question, Need> KNOWN = new ConcurrentHashMap<>();
+
     private Policy() {}
 
     static Need need(Operation operation, Kind target) {
+        return KNOWN.computeIfAbsent(new Question(operation, target), it -> rule(it.operation(), it.target()));
+    }
+
+    private static Need rule(Operation operation, Kind target) {
         int self = target.levels().size();
         return switch (operation) {
             case LOOK_UP, ISSUE_TOKEN, REVOKE_TOKEN -> ANYONE;
@@ -55,18 +65,18 @@ final class Policy {
                 switch (target) {
                     case CATALOG, STAGING_TABLE -> controls(target);
                     case SCHEMA -> any(ADMIN, holds(OWNER, self), controls(target));
-                    case TABLE -> any(controls(target), need(Operation.COMMIT, target));
+                    case TABLE -> any(controls(target), rule(Operation.COMMIT, target));
                     case VOLUME, FUNCTION, REGISTERED_MODEL -> all(USES_SCHEMA, holds(MANAGE, self));
                     case METASTORE, CREDENTIAL, EXTERNAL_LOCATION -> any(ADMIN, controls(target));
                 };
             case DROP, DROP_MODEL_VERSION ->
                 switch (target) {
                     case TABLE, STAGING_TABLE, VOLUME -> controls(target);
-                    case FUNCTION -> any(ADMIN, need(Operation.UPDATE, target));
+                    case FUNCTION -> any(ADMIN, rule(Operation.UPDATE, target));
                     case METASTORE, CATALOG, SCHEMA, REGISTERED_MODEL, CREDENTIAL, EXTERNAL_LOCATION ->
                         any(ADMIN, controls(target));
                 };
-            case RENAME_TABLE -> all(need(Operation.CREATE_TABLE, Kind.SCHEMA), controls(target));
+            case RENAME_TABLE -> all(rule(Operation.CREATE_TABLE, Kind.SCHEMA), controls(target));
             case COMMIT -> all(USES_SCHEMA, holds(MODIFY, self));
             case READ_COMMITS -> all(USES_SCHEMA, holds(SELECT, self));
             case CHANGE_OWNER, CHANGE_GRANTS -> any(ADMIN, controls(target));
@@ -114,7 +124,7 @@ final class Policy {
             case CATALOG -> any(browses, USES_CATALOG);
             case SCHEMA -> any(browses, USES_SCHEMA);
             case TABLE -> any(browses, all(USES_SCHEMA, any(holds(MODIFY, self), holds(SELECT, self))));
-            case STAGING_TABLE -> need(Operation.FINISH_STAGING, target);
+            case STAGING_TABLE -> rule(Operation.FINISH_STAGING, target);
             case VOLUME -> any(browses, all(USES_SCHEMA, any(holds(WRITE_VOLUME, self), holds(READ_VOLUME, self))));
             case FUNCTION, REGISTERED_MODEL -> any(browses, all(USES_SCHEMA, holds(EXECUTE, self)));
             case CREDENTIAL -> any(ADMIN, controls(target), holds(CREATE_EXTERNAL_LOCATION, self));
@@ -148,7 +158,7 @@ final class Policy {
                 (reads, writes) -> write ? all(holds(reads, self), holds(writes, self)) : holds(reads, self);
         return switch (target) {
             case TABLE -> all(USES_SCHEMA, access.apply(SELECT, MODIFY));
-            case STAGING_TABLE -> need(Operation.FINISH_STAGING, target);
+            case STAGING_TABLE -> rule(Operation.FINISH_STAGING, target);
             case VOLUME -> all(USES_SCHEMA, access.apply(READ_VOLUME, WRITE_VOLUME));
             case REGISTERED_MODEL -> all(USES_SCHEMA, access.apply(EXECUTE, MANAGE));
             case EXTERNAL_LOCATION -> any(ADMIN, access.apply(READ_FILES, WRITE_FILES));

@@ -1,7 +1,5 @@
 package io.keydesk.access;
 
-import static java.util.Objects.requireNonNull;
-
 import io.keydesk.audit.AuditEvent;
 import io.keydesk.audit.AuditTrail;
 import io.keydesk.domain.ErrorCode;
@@ -58,7 +56,8 @@ public class SignIn {
 
     public Caller caller(Jwt token, String requestId) {
         Principal.Identity identity = new Principal.Identity(
-                requireNonNull(token.getClaimAsString("iss")), requireNonNull(token.getSubject()));
+                String.valueOf(token.getClaims().get("iss")),
+                String.valueOf(token.getClaims().get("sub")));
         Principal principal = principals
                 .byIdentity(identity)
                 .filter(bound -> bound.type() == Principal.Type.SERVICE)

@@ -23,10 +23,10 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** Queries over the audit trail. */
-@Repository
+@Component
 public class AuditHistory {
     private static final int FEW = 4;
     /** The longest that any key lives, and an hour for STS's clock. */

@@ -6,22 +6,23 @@ import io.keydesk.domain.AuditEntry;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Stamp;
 import jakarta.persistence.Entity;
-import jakarta.persistence.GeneratedValue;
-import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
 import tools.jackson.databind.json.JsonMapper;
 
 @Entity
 @jakarta.persistence.Table(name = "audit_event")
 class AuditRow {
     @Id
-    @GeneratedValue(strategy = GenerationType.IDENTITY)
-    Long id;
+    long id;
 
     Instant occurredAt;
     String principal;
@@ -75,6 +76,35 @@ class AuditRow {
         }
         row.details = JsonMapper.shared().writeValueAsString(new TreeMap<>(event.details()));
         return row;
+    }
+
+    /** Hibernate cannot batch the inserts of rows whose id the database makes. */
+    static void insert(JdbcTemplate sql, List<AuditRow> rows) {
+        sql.batchUpdate(
+                "insert into audit_event (occurred_at, principal, principal_id, action, securable_id, securable_type, securable, concealed, outcome, probe, request_id, access_key_id, key_expires_at, details) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                rows,
+                rows.size(),
+                (insert, row) -> {
+                    int column = 0;
+                    for (Object value : Arrays.asList(
+                            row.occurredAt,
+                            row.principal,
+                            row.principalId,
+                            row.action,
+                            row.securableId,
+                            row.securableType,
+                            row.securable,
+                            row.concealed,
+                            row.outcome,
+                            row.probe,
+                            row.requestId,
+                            row.accessKeyId,
+                            row.keyExpiresAt,
+                            row.details)) {
+                        insert.setObject(
+                                ++column, value instanceof Instant time ? time.atOffset(ZoneOffset.UTC) : value);
+                    }
+                });
     }
 
     static UUID idOfMissing(String fullName) {

@@ -5,23 +5,26 @@ import io.keydesk.domain.Failure;
 import io.keydesk.domain.Threads;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.persistence.EntityManager;
-import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -42,24 +45,24 @@ public class AuditTrail implements AutoCloseable {
 
     private final BlockingQueue<Waiting> waiting = new LinkedBlockingQueue<>();
     private final ExecutorService writer = Executors.newSingleThreadExecutor(new CustomizableThreadFactory("audit-"));
-    private final EntityManager entities;
+    private final JdbcTemplate sql;
     private final TransactionTemplate transaction;
 
     private final AuditLog log;
     private final Counter denials;
     private final Counter vends;
 
-    AuditTrail(EntityManager entities, PlatformTransactionManager transactions, AuditLog log, MeterRegistry metrics) {
+    AuditTrail(JdbcTemplate sql, DataSource pool, AuditLog log, MeterRegistry metrics) {
         this.denials = metrics.counter("keydesk.denials");
         this.vends = metrics.counter("keydesk.vends");
         this.log = log;
-        this.entities = entities;
-        this.transaction = new TransactionTemplate(transactions);
+        this.sql = sql;
+        this.transaction = new TransactionTemplate(new DataSourceTransactionManager(pool));
     }
 
     /** Adds the row to the running transaction, so that both commit or neither does. */
     public void addToTransaction(AuditEvent event) {
-        entities.flush();
+
         AuditRow row = AuditRow.of(event);
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
@@ -68,8 +71,8 @@ public class AuditTrail implements AutoCloseable {
             }
         });
         try {
-            entities.persist(row);
-        } catch (PersistenceException e) {
+            AuditRow.insert(sql, List.of(row));
+        } catch (DataAccessException e) {
             throw new Failure(
                     ErrorCode.UNAVAILABLE, "The audit row could not be written, so nothing was changed. Try again.", e);
         }
@@ -77,11 +80,20 @@ public class AuditTrail implements AutoCloseable {
 
     /** Returns once the row is committed, and fails if it was not. */
     public void commit(AuditEvent event) {
-        if (!submit(event)
-                .completeOnTimeout(false, COMMIT_SECONDS, TimeUnit.SECONDS)
-                .join()) {
+        if (!isCommitted(submit(event))) {
             throw new Failure(
                     ErrorCode.UNAVAILABLE, "The audit row could not be written, so no key is released. Try again.");
+        }
+    }
+
+    private static boolean isCommitted(CompletableFuture<Boolean> row) {
+        try {
+            return row.get(COMMIT_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        } catch (ExecutionException | TimeoutException e) {
+            return false;
         }
     }
 
@@ -110,7 +122,7 @@ public class AuditTrail implements AutoCloseable {
         try {
             List<AuditRow> rows =
                     group.stream().map(entry -> AuditRow.of(entry.event())).toList();
-            transaction.executeWithoutResult(status -> rows.forEach(entities::persist));
+            transaction.executeWithoutResult(status -> AuditRow.insert(sql, rows));
             group.forEach(entry -> entry.committed().complete(true));
             rows.forEach(this::stored);
         } catch (RuntimeException e) {

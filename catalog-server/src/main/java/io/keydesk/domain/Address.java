@@ -2,6 +2,7 @@ package io.keydesk.domain;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -27,7 +28,9 @@ public record Address(Kind kind, List<Name> parts) {
     }
 
     public static Address of(Kind kind, String... parts) {
-        return new Address(kind, Stream.of(parts).map(Name::of).toList());
+        Name[] names = new Name[parts.length];
+        Arrays.setAll(names, level -> Name.of(parts[level]));
+        return new Address(kind, List.of(names));
     }
 
     /** The parts of a full name whose kind is not known. */

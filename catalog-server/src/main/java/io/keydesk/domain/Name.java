@@ -21,7 +21,7 @@ public final class Name {
     /** One level of an object's name. */
     public static Name of(String spelling) {
         check("name", spelling);
-        if (spelling.chars().anyMatch(c -> c == '.' || c == ' ' || c == '/')) {
+        if (spelling.contains(".") || spelling.contains(" ") || spelling.contains("/")) {
             throw Failure.invalid(
                     "The name " + Failure.quote(spelling) + " must not contain a period, a space or a slash.");
         }
@@ -36,8 +36,10 @@ public final class Name {
                     "The principal name " + Failure.quote(spelling) + " must not begin or end with a space.");
         }
         // NFC turns the Kelvin sign into K, so such an address could sign in as its look-alike.
-        if (spelling.codePoints()
-                .anyMatch(c -> c >= 128 && fold(Character.toString(c)).chars().allMatch(plain -> plain < 128))) {
+        if (!isPlain(spelling)
+                && spelling.codePoints()
+                        .anyMatch(c ->
+                                c >= 128 && fold(Character.toString(c)).chars().allMatch(plain -> plain < 128))) {
             throw Failure.invalid("The principal name " + Failure.quote(spelling)
                     + " holds a character that only looks like an ASCII one.");
         }
@@ -61,7 +63,7 @@ public final class Name {
             throw Failure.invalid(
                     "The " + what + " " + Failure.quote(spelling) + " is longer than the limit of 255 characters.");
         }
-        if (!spelling.codePoints().allMatch(Text::isPrintable)) {
+        if (!isPlain(spelling) && !spelling.codePoints().allMatch(Text::isPrintable)) {
             throw Failure.invalid(
                     "The " + what + " " + Failure.quote(spelling) + " must not contain control characters.");
         }
@@ -72,7 +74,7 @@ public final class Name {
      * dotless i could sign in as its look-alike. Stored names depend on this function, so it must not change.
      */
     public static String fold(String text) {
-        if (isAscii(text)) {
+        if (isPlain(text)) {
             return text.toLowerCase(Locale.ROOT);
         }
         StringBuilder folded = new StringBuilder(text.length());
@@ -83,9 +85,10 @@ public final class Name {
         return Normalizer.normalize(folded, Normalizer.Form.NFC);
     }
 
-    private static boolean isAscii(String text) {
+    /** Printable ASCII, as nearly every name is. */
+    private static boolean isPlain(String text) {
         for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) >= 128) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
                 return false;
             }
         }

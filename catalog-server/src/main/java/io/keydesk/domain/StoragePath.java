@@ -34,6 +34,8 @@ public final class StoragePath {
     /** What is compared. */
     private final String canonical;
 
+    private @Nullable String url;
+
     private StoragePath(String scheme, String authority, List<String> segments) {
         this.scheme = scheme;
         this.authority = authority;
@@ -79,7 +81,7 @@ public final class StoragePath {
 
     /** Reads a location as Iceberg's clients do, to whom a percent sign is a character and two slashes are not one. */
     public static StoragePath parseLiteral(String text) {
-        if (text.matches("(?s)s3[an]?://.*//.*")) {
+        if (text.startsWith("s3") && text.indexOf("//") != text.lastIndexOf("//")) {
             throw refuse(text, "must not contain two slashes in a row");
         }
         return parse(
@@ -214,12 +216,15 @@ public final class StoragePath {
     /** The folder as a URL, without a final slash. */
     @Override
     public String toString() {
-        StringBuilder url = new StringBuilder(scheme).append("://").append(authority);
-        for (String segment : segments) {
-            url.append('/');
-            segment.codePoints().forEach(c -> url.append(escaped(c)));
+        if (url == null) {
+            StringBuilder text = new StringBuilder(scheme).append("://").append(authority);
+            for (String segment : segments) {
+                text.append('/');
+                segment.codePoints().forEach(c -> text.append(escaped(c)));
+            }
+            url = isLocal() && isRoot() ? text + "/" : text.toString();
         }
-        return isLocal() && isRoot() ? url + "/" : url.toString();
+        return url;
     }
 
     private static String escaped(int codePoint) {

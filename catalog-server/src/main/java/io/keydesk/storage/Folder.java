@@ -65,7 +65,7 @@ public abstract class Folder {
     private static String inside(String path) throws IOException {
         if (Stream.of(path.split("/", -1))
                 .anyMatch(segment ->
-                        segment.strip().matches("\\.{0,2}") || segment.contains("\\") || segment.indexOf(0) >= 0)) {
+                        "..".startsWith(segment.strip()) || segment.contains("\\") || segment.indexOf(0) >= 0)) {
             throw new AccessDeniedException(Failure.quote(path), null, "not a path inside the folder");
         }
         return path;

@@ -13,8 +13,10 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -47,7 +49,15 @@ public final class LocalFolder extends Folder {
 
     @Override
     protected Stat statInside(String path) throws IOException {
-        return statOf(path, existing(path));
+        try {
+            BasicFileAttributes found = Files.readAttributes(file(path), BasicFileAttributes.class);
+            if (found.isRegularFile()) {
+                return new Stat(path, found.size(), found.lastModifiedTime().toMillis());
+            }
+        } catch (NoSuchFileException e) {
+            throw new FileNotFoundException(path);
+        }
+        throw new FileNotFoundException(path);
     }
 
     @Override

@@ -4,10 +4,10 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** The tokens that this server issued. Only their hashes are kept. */
-@Repository
+@Component
 public class AccessTokens {
     /** @param groupIds those that the provider's token claimed */
     public record Session(UUID principalId, Set<UUID> groupIds, Instant expiresAt) {}

@@ -33,6 +33,9 @@ class ChangeLog {
     static final class Draft {
         Mark from = Mark.NONE;
         Mark to = Mark.NONE;
+        /** The cache was at {@link #from} when the clock was locked. */
+        boolean beganLevel;
+
         private final Set<UUID> tags = new HashSet<>();
         private boolean everything;
 
@@ -59,6 +62,12 @@ class ChangeLog {
         return draft;
     }
 
+    boolean isLevelWithCache() {
+        Draft draft = current.get();
+        return draft != null && draft.beganLevel && !draft.everything && draft.tags.isEmpty();
+    }
+
+    /** Call it before anything reads what was changed. */
     void touch(UUID tag) {
         draft().tags.add(tag);
     }

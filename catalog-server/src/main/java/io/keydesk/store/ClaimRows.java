@@ -9,11 +9,6 @@ import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
 interface ClaimRows extends Repository<ClaimRow, Long> {
-    @Query("select c.securableId from ClaimRow c where c.path in :paths and c.purpose = :purpose")
-    List<UUID> holdersOf(String purpose, List<byte[]> paths, Limit limit);
-
-    @Query("select c.securableId from ClaimRow c where c.path >= :from and c.path < :until and c.purpose = :purpose")
-    List<UUID> holdersBetween(String purpose, byte[] from, byte[] until, Limit limit);
 
     @Query("select c.securableId from ClaimRow c where c.path >= :from and c.path < :until and c.purpose = :purpose"
             + " and exists (select 1 from SecurableRow s where s.id = c.securableId and s.droppedAt is null)")

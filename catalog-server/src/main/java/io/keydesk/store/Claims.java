@@ -3,14 +3,17 @@ package io.keydesk.store;
 import io.keydesk.domain.Stamp;
 import io.keydesk.domain.StoragePath;
 import jakarta.persistence.EntityManager;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
-import org.springframework.stereotype.Repository;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
 
 /** Which object holds which folder. An overlap is one look-up of the ancestors and one range probe. */
-@Repository
+@Component
 public class Claims {
     public enum Purpose {
         /** A table's own folder. */
@@ -32,22 +35,40 @@ public class Claims {
     private final ReadCache cache;
     private final ChangeLog log;
 
-    Claims(ClaimRows rows, EntityManager entities, ReadCache cache, ChangeLog log) {
+    private final JdbcTemplate sql;
+
+    Claims(ClaimRows rows, JdbcTemplate sql, EntityManager entities, ReadCache cache, ChangeLog log) {
         this.cache = cache;
         this.log = log;
         this.rows = rows;
+        this.sql = sql;
         this.entities = entities;
     }
 
     /** The holder of this folder or of one that contains it. */
     public Optional<UUID> holderOf(Purpose purpose, StoragePath path) {
-        return rows.holdersOf(purpose.name(), path.ancestorKeys(), Limit.of(1)).stream()
+        // The purpose is no condition of the query, or H2 might walk all claims of that purpose.
+        List<byte[]> paths = path.ancestorKeys();
+        return sql
+                .query(
+                        "select securable_id, purpose from claim where path in (?" + ", ?".repeat(paths.size() - 1)
+                                + ")",
+                        (row, number) -> Map.entry(row.getString(2), row.getObject(1, UUID.class)),
+                        paths.toArray())
+                .stream()
+                .filter(claim -> claim.getKey().equals(purpose.name()))
+                .map(Map.Entry::getValue)
                 .findFirst();
     }
 
     /** Whether this folder or one inside it is claimed. */
     public boolean anyWithin(Purpose purpose, StoragePath path) {
-        return !rows.holdersBetween(purpose.name(), path.key(), path.endKey(), Limit.of(1))
+        return !sql.queryForList(
+                        "select 1 from claim where purpose = ? and path >= ? and path < ? limit 1",
+                        Integer.class,
+                        purpose.name(),
+                        path.key(),
+                        path.endKey())
                 .isEmpty();
     }
 

@@ -3,10 +3,10 @@ package io.keydesk.store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** The secrets of service principals. Only their hashes are kept. */
-@Repository
+@Component
 public class ClientSecrets {
     private final ClientSecretRows rows;
 

@@ -11,13 +11,13 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /**
  * Puts all governance changes, on every replica, in one order. Under its lock a check and the write that depends on it
  * cannot be raced, epochs have no gaps, and time never runs backwards.
  */
-@Repository
+@Component
 public class Clock {
     private static final long LOCK_SECONDS = 10;
 
@@ -74,6 +74,7 @@ public class Clock {
         ClockRow clock = entities.find(ClockRow.class, 1, LockModeType.PESSIMISTIC_WRITE);
         Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
         draft.from = new ChangeLog.Mark(clock.epoch, clock.nonce);
+        draft.beganLevel = freshness.isAt(draft.from);
         clock.epoch++;
         clock.nonce = ThreadLocalRandom.current().nextLong();
         draft.to = new ChangeLog.Mark(clock.epoch, clock.nonce);

@@ -2,10 +2,10 @@ package io.keydesk.store;
 
 import io.keydesk.domain.DeltaLog;
 import java.util.UUID;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** The winner of every version, published or not, so that a commit that is sent again is always recognized. */
-@Repository
+@Component
 public class DeltaCommits {
     private final DeltaCommitRows rows;
 

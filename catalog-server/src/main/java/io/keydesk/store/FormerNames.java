@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** What objects and principals were called before a rename, a move or a delete. */
-@Repository
+@Component
 class FormerNames {
     private final FormerNameRows rows;
 

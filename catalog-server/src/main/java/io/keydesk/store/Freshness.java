@@ -69,6 +69,10 @@ public class Freshness {
         forgetVersion();
     }
 
+    boolean isAt(ChangeLog.Mark mark) {
+        return applied.equals(mark);
+    }
+
     void forgetVersion() {
         confirmedVersion.set(Map.of());
     }

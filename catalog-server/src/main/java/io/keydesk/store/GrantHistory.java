@@ -14,10 +14,10 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** Queries over every grant there ever was. */
-@Repository
+@Component
 public class GrantHistory {
     private final EntityManager entities;
     private final Principals principals;

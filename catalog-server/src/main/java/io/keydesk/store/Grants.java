@@ -19,11 +19,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.data.domain.Limit;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** The grants that are in force. Rows are ended and never deleted; {@link GrantHistory} reads them all. */
-@Repository
+@Component
 public class Grants {
     /** An object's grants are cached as one list up to this many, and beyond that for each caller. */
     private static final int FEW = 64;
@@ -38,20 +37,22 @@ public class Grants {
     private final ReadCache cache;
     private final ChangeLog log;
 
-    Grants(GrantRows rows, EntityManager entities, ReadCache cache, ChangeLog log) {
+    private final GrantQueries queries;
+
+    Grants(GrantRows rows, GrantQueries queries, EntityManager entities, ReadCache cache, ChangeLog log) {
         this.cache = cache;
         this.log = log;
         this.rows = rows;
+        this.queries = queries;
         this.entities = entities;
     }
 
     public List<Grant> heldBy(Set<UUID> principalIds, UUID securableId) {
-        Supplier<List<Grant>> query = () -> values(rows.heldBy(principalIds, securableId, Instant.now()));
+        Supplier<List<Grant>> query = () -> queries.heldBy(principalIds, securableId);
         if (!cache.isOpen()) {
             return query.get();
         }
-        Optional<List<Grant>> few = cache.get(
-                securableId, ALL, () -> few(values(rows.on(List.of(securableId), Instant.now(), Limit.of(FEW + 1)))));
+        Optional<List<Grant>> few = cache.get(securableId, ALL, () -> few(queries.first(FEW + 1, securableId)));
         return inForce(
                 few.orElseGet(() -> cache.get(securableId, principalIds, () -> weighed(query.get()))),
                 grant -> principalIds.contains(grant.principalId()));
@@ -74,8 +75,7 @@ public class Grants {
     private Map<UUID, Optional<List<Grant>>> fewOn(Collection<UUID> securableIds) {
         return cache.getAll(securableIds, ALL, missing -> {
             Map<UUID, List<Grant>> found =
-                    Batches.of(missing, ids -> values(rows.on(ids, Instant.now(), Limit.unlimited()))).stream()
-                            .collect(Collectors.groupingBy(Grant::securableId));
+                    queries.on(missing).stream().collect(Collectors.groupingBy(Grant::securableId));
             return id -> few(found.getOrDefault(id, List.of()));
         });
     }
@@ -103,24 +103,25 @@ public class Grants {
     }
 
     public List<Grant> heldOnAny(Set<UUID> principalIds, Collection<UUID> securableIds) {
-        return Batches.of(securableIds, ids -> values(rows.heldOnAny(principalIds, ids, Instant.now())));
+        return queries.on(securableIds).stream()
+                .filter(grant -> principalIds.contains(grant.principalId()))
+                .toList();
     }
 
     /** Everyone's, ownerships too. */
     public List<Grant> on(Collection<UUID> securableIds, Moment moment) {
-        return values(rows.asOf(securableIds, moment.recorded(), moment.clock()));
+        return queries.on(securableIds, moment);
     }
 
     /** An object has one owner, or none once that user is deleted. The metastore's owners are the admins. */
     public List<Grant> ownerships(Collection<UUID> securableIds) {
         if (!cache.isOpen() || securableIds.size() > Securables.FEW_CHILDREN) {
-            return Batches.of(securableIds, ids -> values(rows.owners(ids, Instant.now())));
+            return queries.owners(securableIds);
         }
         List<Grant> owners = new ArrayList<>();
         fewOn(securableIds)
                 .forEach((id, few) -> owners.addAll(inForce(
-                        few.orElseGet(() ->
-                                cache.get(id, OWNERS, () -> weighed(values(rows.owners(List.of(id), Instant.now()))))),
+                        few.orElseGet(() -> cache.get(id, OWNERS, () -> weighed(queries.owners(List.of(id))))),
                         grant -> grant.privilege() == Privilege.OWNER)));
         return owners;
     }
@@ -160,9 +161,5 @@ public class Grants {
     /** Ends the grants on the objects that one change dropped. */
     public void endDropped(Stamp drop) {
         rows.endDropped(drop.by(), drop.at(), "the object was dropped");
-    }
-
-    private static List<Grant> values(List<GrantRows.Held> found) {
-        return found.stream().map(GrantRows.Held::value).toList();
     }
 }

@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** Who is in which group, now and before. Rows are ended and never deleted. */
-@Repository
+@Component
 public class Memberships {
     private final MembershipRows rows;
 

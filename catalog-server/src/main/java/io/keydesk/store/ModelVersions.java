@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.springframework.data.domain.Limit;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** The versions of registered models. A dropped one keeps its row, so that its number is never used again. */
-@Repository
+@Component
 public class ModelVersions {
     private final ModelVersionRows rows;
 

@@ -15,10 +15,10 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** Finds objects by the names that they had at a moment. Unlike {@link Securables}, it knows the dropped ones. */
-@Repository
+@Component
 public class Past {
     /**
      * An object as it stood at a moment.

@@ -1,16 +1,12 @@
 package io.keydesk.store;
 
 import java.time.Instant;
-import java.util.List;
 import java.util.UUID;
 import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
 interface PathKeyRows extends Repository<PathKeyRow, Long> {
-    @Query(
-            "from PathKeyRow k where k.expiresAt > :now and (k.path in :ancestors or (k.path >= :from and k.path < :until))")
-    List<PathKeyRow> overlapping(List<byte[]> ancestors, byte[] from, byte[] until, Instant now);
 
     boolean existsByPathAndPrincipalIdAndExpiresAtGreaterThanEqual(byte[] path, UUID principal, Instant expiresAt);
 

@@ -70,4 +70,8 @@ class PrincipalRow {
                 createdAt,
                 updatedAt);
     }
+
+    ReadCache.Weighed<Principal> weighed() {
+        return new ReadCache.Weighed<>(value(), 700 + 2 * profile.length());
+    }
 }

@@ -23,10 +23,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** Everyone who can hold privileges. A row is never deleted, so that history keeps its name. */
-@Repository
+@Component
 public class Principals {
     private static final String SELF = "principal";
 
@@ -59,11 +59,15 @@ public class Principals {
 
     private Optional<Principal> by(
             Object key, Predicate<Principal> stillHasIt, Supplier<Optional<PrincipalRow>> query) {
+        long since = cache.evictions();
         return cache.guess(key)
                 .flatMap(this::byId)
                 .filter(stillHasIt)
                 .or(() -> query.get().map(row -> {
                     cache.remember(key, row.id);
+                    if (row.foldedName != null) {
+                        cache.fill(since, row.id, SELF, row.weighed());
+                    }
                     return row.value();
                 }));
     }
@@ -90,7 +94,7 @@ public class Principals {
                 SELF,
                 () -> Optional.ofNullable(entities.find(PrincipalRow.class, id))
                         .filter(row -> row.foldedName != null)
-                        .map(row -> new ReadCache.Weighed<>(row.value(), 700 + 2 * row.profile.length())));
+                        .map(PrincipalRow::weighed));
     }
 
     public Optional<Principal> byIdentity(Principal.Identity identity) {

@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * What was read from the database, in slots under the tags of {@link ChangeLog}. Only a request that {@link Freshness} has confirmed uses it, and never inside a transaction.
+ * What was read from the database, in slots under the tags of {@link ChangeLog}. Only a request that {@link Freshness} has confirmed uses it.
  *
  * <p>A fill takes its tag's node before it reads. An eviction throws the node away, so a fill that raced one ends in a node that no later request can find.
  */
@@ -46,7 +46,10 @@ class ReadCache {
     private final Counter hits;
     private final Counter misses;
 
-    ReadCache(Settings settings, MeterRegistry metrics) {
+    private final ChangeLog log;
+
+    ReadCache(Settings settings, ChangeLog log, MeterRegistry metrics) {
+        this.log = log;
         this.maxBytes = settings.cacheBytes();
         this.entries = Caffeine.newBuilder()
                 .maximumWeight(maxBytes)
@@ -62,8 +65,10 @@ class ReadCache {
         confirmed.set(now && maxBytes > 0);
     }
 
+    /** In a transaction only while it holds the clock at the very epoch that the cache has, and has changed nothing yet. */
     boolean isOpen() {
-        return confirmed.get() && !TransactionSynchronizationManager.isActualTransactionActive();
+        return confirmed.get()
+                && (!TransactionSynchronizationManager.isActualTransactionActive() || log.isLevelWithCache());
     }
 
     <V> V get(UUID tag, Object slot, Supplier<Weighed<V>> read) {
@@ -138,7 +143,9 @@ class ReadCache {
 
     /** The id that a name had lately. */
     Optional<UUID> guess(Object name) {
-        return TransactionSynchronizationManager.isActualTransactionActive() ? Optional.empty() : peek(name);
+        return TransactionSynchronizationManager.isActualTransactionActive() && !isOpen()
+                ? Optional.empty()
+                : peek(name);
     }
 
     /** @param tags empty for everything */

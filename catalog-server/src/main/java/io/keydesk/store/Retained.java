@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** Tables that were dropped with their files kept. Their managed folders stay claimed until a register takes them over. */
-@Repository
+@Component
 public class Retained {
     /**
      * @param folders all that it had

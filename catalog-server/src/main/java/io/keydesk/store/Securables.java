@@ -22,10 +22,10 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
 
 /** Objects of every kind. Dropped ones stay in the table, and are never returned. */
-@Repository
+@Component
 public class Securables {
     /** Narrows a list to the objects on which a principal or one of its groups holds one of some privileges. */
     public record HeldBy(Set<UUID> principalIds, Set<Privilege> anyOf) {

@@ -14,10 +14,11 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Tables' columns and properties. They have rows of their own, so that deciding access never loads them. */
-@Repository
+@Component
 public class TableStates {
     /** How many tables' columns a list reads at once. */
     private static final int BATCH = 200;
@@ -55,7 +56,10 @@ public class TableStates {
      * The states by their index in the list. One statement confirms the versions of all. Those that are not cached are read a batch at a time as the list is walked, so a large answer streams in bounded memory.
      */
     public IntFunction<TableState> of(List<UUID> tableIds) {
-        Map<UUID, Long> versions = cache.isOpen() && !tableIds.isEmpty() ? freshness.versions(tableIds) : Map.of();
+        Map<UUID, Long> versions =
+                cache.isOpen() && !tableIds.isEmpty() && !TransactionSynchronizationManager.isActualTransactionActive()
+                        ? freshness.versions(tableIds)
+                        : Map.of();
         Function<UUID, Optional<TableState>> cached = id -> cache.<Versioned>peek(new Key(id))
                 .filter(known -> Long.valueOf(known.version()).equals(versions.get(id)))
                 .map(Versioned::state);

@@ -15,7 +15,6 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.util.Map;
-import org.springframework.http.CacheControl;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseCookie;
@@ -68,7 +67,7 @@ class TokenController {
     @PostMapping(path = Bearers.TOKEN_ROUTE, consumes = MediaType.APPLICATION_JSON_VALUE)
     ResponseEntity<TokenResponse> getToken(@RequestBody TokenRequest body, HttpServletRequest http) {
         Sessions.Issued issued = issue(body, http);
-        ResponseEntity.BodyBuilder answer = ResponseEntity.ok().cacheControl(CacheControl.noStore());
+        ResponseEntity.BodyBuilder answer = ResponseEntity.ok();
         if ("cookie".equalsIgnoreCase(http.getParameter("ext"))) {
             answer.header(HttpHeaders.SET_COOKIE, cookie(issued.token(), issued.life()));
         }

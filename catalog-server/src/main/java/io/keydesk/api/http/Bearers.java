@@ -23,7 +23,6 @@ import org.springframework.security.oauth2.jwt.BadJwtException;
 import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.server.resource.InvalidBearerTokenException;
 import org.springframework.security.oauth2.server.resource.web.BearerTokenResolver;
-import org.springframework.security.oauth2.server.resource.web.DefaultBearerTokenResolver;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
 import org.springframework.stereotype.Component;
 import org.springframework.web.bind.support.WebDataBinderFactory;
@@ -45,7 +44,7 @@ public class Bearers implements BearerTokenResolver, HandlerMethodArgumentResolv
     public static final String ICEBERG_ALIAS_TOKEN_ROUTE = "/api/2.1/unity-catalog/iceberg-rest/v1/oauth/tokens";
     static final List<String> TOKEN_ROUTES = List.of(TOKEN_ROUTE, ICEBERG_TOKEN_ROUTE, ICEBERG_ALIAS_TOKEN_ROUTE);
 
-    private final BearerTokenResolver header = new DefaultBearerTokenResolver();
+    private static final String SCHEME = "Bearer ";
     private final TokenVerifier verifier;
     private final SignIn signIn;
     private final Sessions sessions;
@@ -64,7 +63,13 @@ public class Bearers implements BearerTokenResolver, HandlerMethodArgumentResolv
         if (TOKEN_ROUTES.contains(request.getRequestURI())) {
             return null;
         }
-        String token = header.resolve(request);
+        String header = request.getHeader("Authorization");
+        String token = header != null && header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
+                ? header.substring(SCHEME.length()).strip()
+                : null;
+        if (token != null && token.isEmpty()) {
+            return null;
+        }
         Cookie cookie = token == null ? WebUtils.getCookie(request, COOKIE) : null;
         return cookie != null && Sessions.isOurs(cookie.getValue()) ? cookie.getValue() : token;
     }

@@ -45,8 +45,15 @@ class RequestFilter extends OncePerRequestFilter {
     private final Budget budget;
     private final Semaphore running;
 
+    private final Latencies latencies;
+
     RequestFilter(
-            ErrorWriter errors, Visits visits, Budget budget, @Value("${server.tomcat.threads.max:200}") int threads) {
+            ErrorWriter errors,
+            Latencies latencies,
+            Visits visits,
+            Budget budget,
+            @Value("${server.tomcat.threads.max:200}") int threads) {
+        this.latencies = latencies;
         this.visits = visits;
         this.budget = budget;
         this.running = new Semaphore(Math.max(1, threads - SPARE_THREADS));
@@ -67,6 +74,13 @@ class RequestFilter extends OncePerRequestFilter {
                 .toString();
         request.setAttribute(ID, id);
         response.setHeader(ID, id);
+        response.setHeader("Cache-Control", "no-store");
+        response.setHeader("X-Content-Type-Options", "nosniff");
+        response.setHeader("X-Frame-Options", "DENY");
+        if (request.isSecure()) {
+            response.setHeader("Strict-Transport-Security", "max-age=31536000");
+        }
+        long start = System.nanoTime();
         MDC.put(LOG_FIELD, id);
         boolean admitted = running.tryAcquire();
         try {
@@ -77,7 +91,9 @@ class RequestFilter extends OncePerRequestFilter {
             }
             checkSize(request.getContentLengthLong());
             // Spring would find out only when it writes the answer, after the change.
-            if (Collections.list(request.getHeaders("Accept")).stream().anyMatch(OTHER_CHARSET.asPredicate())) {
+            if (OTHER_CHARSET
+                    .matcher(String.join(",", Collections.list(request.getHeaders("Accept"))))
+                    .find()) {
                 throw Failures.ofStatus(406);
             }
             // Servlets cut a path at a raw semicolon, so DELETE /tables/c.s.t;old would drop c.s.t.
@@ -100,6 +116,7 @@ class RequestFilter extends OncePerRequestFilter {
             visits.end();
             budget.release();
             MDC.remove(LOG_FIELD);
+            latencies.record(request, response.getStatus(), System.nanoTime() - start);
         }
         // Ending the answer in good order would let half a CSV file pass for a whole one.
         if (request.getAttribute(ErrorWriter.BROKEN_OFF) != null) {

@@ -2,12 +2,13 @@ package io.keydesk.api.http;
 
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
-import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.oauth2.jwt.BadJwtException;
 import org.springframework.security.web.AuthenticationEntryPoint;
@@ -21,16 +22,8 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 /** Every route needs a bearer token, except health, the API's own description and the token route. Privileges are the gate's business. */
 @Configuration(proxyBeanMethods = false)
 class Security implements WebMvcConfigurer {
-    private static final String[] OPEN = {
-        "/actuator/health/**",
-        "/v3/api-docs/**",
-        "/v3/api-docs.yaml",
-        "/swagger-ui.html",
-        "/swagger-ui/**",
-        Bearers.TOKEN_ROUTE,
-        Bearers.ICEBERG_TOKEN_ROUTE,
-        Bearers.ICEBERG_ALIAS_TOKEN_ROUTE
-    };
+    private static final Pattern OPEN = Pattern.compile(
+            "/(actuator/health|v3/api-docs|swagger-ui)(/[\\w-][\\w.-]*)*|/v3/api-docs\\.yaml|/swagger-ui\\.html");
 
     private final Bearers bearers;
 
@@ -45,9 +38,16 @@ class Security implements WebMvcConfigurer {
         return http.csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
                 .requestCache(AbstractHttpConfigurer::disable)
-                .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
-                .authorizeHttpRequests(routes ->
-                        routes.requestMatchers(OPEN).permitAll().anyRequest().authenticated())
+                .sessionManagement(AbstractHttpConfigurer::disable)
+                .securityContext(AbstractHttpConfigurer::disable)
+                .servletApi(AbstractHttpConfigurer::disable)
+                .anonymous(AbstractHttpConfigurer::disable)
+                // RequestFilter sets them, also on the answers that never get here.
+                .headers(AbstractHttpConfigurer::disable)
+                .authorizeHttpRequests(routes -> routes.requestMatchers(Security::isOpen)
+                        .permitAll()
+                        .anyRequest()
+                        .authenticated())
                 .oauth2ResourceServer(server -> server.bearerTokenResolver(bearers)
                         .authenticationManagerResolver(bearers::authenticator)
                         .protectedResourceMetadata(metadata -> metadata.protectedResourceMetadataCustomizer(
@@ -55,6 +55,13 @@ class Security implements WebMvcConfigurer {
                         .authenticationEntryPoint(refuse))
                 .exceptionHandling(handling -> handling.authenticationEntryPoint(refuse))
                 .build();
+    }
+
+    private static boolean isOpen(HttpServletRequest request) {
+        String path = request.getRequestURI();
+        return path.startsWith("/api/")
+                ? Bearers.TOKEN_ROUTES.contains(path)
+                : OPEN.matcher(path).matches();
     }
 
     private static Failure unauthenticated(AuthenticationException e) {
@@ -76,6 +83,9 @@ class Security implements WebMvcConfigurer {
         firewall.setAllowBackSlash(true);
         firewall.setAllowUrlEncodedLineSeparator(true);
         firewall.setAllowUrlEncodedParagraphSeparator(true);
+        // Tomcat has refused control characters already, and a second look at a long token is slow.
+        firewall.setAllowedHeaderNames(name -> true);
+        firewall.setAllowedHeaderValues(value -> true);
         return firewall;
     }
 

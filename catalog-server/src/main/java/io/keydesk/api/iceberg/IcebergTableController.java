@@ -19,8 +19,13 @@ import io.keydesk.table.iceberg.IcebergRegistration;
 import io.keydesk.table.iceberg.IcebergTables;
 import io.keydesk.table.iceberg.Loaded;
 import io.keydesk.table.iceberg.Sort;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.util.List;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.requests.CommitTransactionRequest;
@@ -109,21 +114,30 @@ class IcebergTableController {
                         Results.wantsKey(http)));
     }
 
-    /** Spring answers 304 when the tag matches If-None-Match. */
     @GetMapping(TABLE)
-    ResponseEntity<IcebergLoadResult> loadIcebergTable(
+    @ApiResponse(
+            responseCode = "200",
+            description = "OK",
+            content = @Content(schema = @Schema(implementation = IcebergLoadResult.class)))
+    void loadIcebergTable(
             Caller caller,
             @PathVariable String catalog,
             @PathVariable String namespace,
             @PathVariable String table,
-            @RequestParam(defaultValue = "all") String snapshots,
-            HttpServletRequest http) {
+            @RequestParam(required = false) @Nullable String snapshots,
+            HttpServletRequest http,
+            HttpServletResponse response)
+            throws IOException {
         Address address = existing(Sort.TABLE, catalog, namespace, table);
-        Snapshots wanted = Spelling.parse(Snapshots.class, "snapshots", snapshots);
-        return Results.answer(
+        Snapshots wanted = snapshots == null || snapshots.isEmpty()
+                ? Snapshots.ALL
+                : Spelling.parse(Snapshots.class, "snapshots", snapshots);
+        Results.write(
                 address,
                 tables.load(caller, address, Sort.TABLE, wanted == Snapshots.REFS, Results.wantsKey(http)),
-                wanted.name());
+                wanted.name(),
+                http,
+                response);
     }
 
     @RequestMapping(path = TABLE, method = RequestMethod.HEAD)

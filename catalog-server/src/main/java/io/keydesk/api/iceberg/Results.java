@@ -14,12 +14,18 @@ import io.keydesk.storage.SessionKey;
 import io.keydesk.storage.Vended;
 import io.keydesk.table.iceberg.Loaded;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.web.context.request.ServletWebRequest;
 import org.springframework.web.util.UriUtils;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Tables and keys as Iceberg's clients want them. */
 final class Results {
@@ -46,11 +52,29 @@ final class Results {
     /** An answer with a key has no tag, so that no client and no cache can be told to keep a key that is running out. */
     static ResponseEntity<IcebergLoadResult> answer(Address address, Loaded loaded, String variant) {
         ResponseEntity.BodyBuilder answer = ResponseEntity.ok();
-        if (loaded.file() != null && loaded.key() == null) {
-            answer.eTag(UUID.nameUUIDFromBytes((loaded.id() + variant + loaded.file()).getBytes(UTF_8))
-                    .toString());
-        }
+        tag(loaded, variant).ifPresent(answer::eTag);
         return answer.body(body(address, loaded));
+    }
+
+    /** The same for a load, without Spring's search for a converter. */
+    static void write(
+            Address address, Loaded loaded, String variant, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        if (tag(loaded, variant)
+                .filter(new ServletWebRequest(request, response)::checkNotModified)
+                .isEmpty()) {
+            byte[] json = JsonMapper.shared().writeValueAsBytes(body(address, loaded));
+            response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+            response.setContentLength(json.length);
+            response.getOutputStream().write(json);
+        }
+    }
+
+    private static Optional<String> tag(Loaded loaded, String variant) {
+        return loaded.file() == null || loaded.key() != null
+                ? Optional.empty()
+                : Optional.of(
+                        "\"" + UUID.nameUUIDFromBytes((loaded.id() + variant + loaded.file()).getBytes(UTF_8)) + "\"");
     }
 
     /** One entry, for the folder that holds all of the table's: Iceberg's Java client cannot renew more. */

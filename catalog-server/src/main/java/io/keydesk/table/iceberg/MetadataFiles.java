@@ -45,12 +45,12 @@ class MetadataFiles {
     /** Parsed metadata takes a few times the memory of its text. */
     private static final int MEMORY_PER_CHARACTER = 5;
 
-    record Stored(String file, Metadata metadata, String json) {}
+    record Stored(String file, Metadata metadata, String json, Place place) {}
 
     /** With the table's id, since a folder may be emptied and used for another table. */
     private record Key(UUID tableId, String file) {}
 
-    private record Place(Folder folder, String path) {}
+    record Place(Folder folder, String path) {}
 
     private final Cache<Key, Stored> cache = Caffeine.newBuilder()
             .maximumWeight(Runtime.getRuntime().maxMemory() / 8)
@@ -72,7 +72,7 @@ class MetadataFiles {
             cache.put(key, cached);
         } else if (table.folder().isLocal()) {
             // A look at the local disk costs next to nothing, and people do delete local folders.
-            Place place = place(table.folders(), file, false);
+            Place place = cached.place();
             run(file, () -> place.folder().stat(place.path()));
         }
         return cached;
@@ -99,7 +99,7 @@ class MetadataFiles {
         }
         try {
             Metadata metadata = Metadata.parse(sort, file, new String(bytes, UTF_8));
-            return new Stored(file, metadata, metadata.withoutSecrets().json());
+            return new Stored(file, metadata, metadata.withoutSecrets().json(), place);
         } catch (RuntimeException e) {
             // The parser's message quotes the file, which the caller may have no right to read.
             throw new Failure(
@@ -132,7 +132,7 @@ class MetadataFiles {
             place.folder().create(place.path(), bytes.toByteArray());
             return file;
         });
-        Stored stored = new Stored(file, Metadata.parse(draft.sort(), file, draft.json()), draft.json());
+        Stored stored = new Stored(file, Metadata.parse(draft.sort(), file, draft.json()), draft.json(), place);
         cache.put(new Key(table.id(), file), stored);
         return stored;
     }

@@ -239,6 +239,7 @@ class HelmIT {
                 .ok();
         assertThat(token.required("expires_in").asLong()).isBetween(7100L, 7200L);
         Api monitor = new Api(anyone.url(), token.required("access_token").asString(), "prometheus");
-        monitor.get(Api.ME).ok();
+        monitor.get(anyone.url() + chart.text("ServiceMonitor", "/spec/endpoints/0/path"))
+                .expect(200);
     }
 }

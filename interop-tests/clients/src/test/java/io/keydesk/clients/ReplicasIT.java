@@ -177,6 +177,7 @@ class ReplicasIT {
 
     @Test
     void aWarmGetIsOneStatementAndAListIsAFixedNumber() {
+        user.get(Api.ME).ok();
         admin.letUse(schema, user);
         List<Long> cold = new ArrayList<>();
         for (int size : List.of(3, 40)) {

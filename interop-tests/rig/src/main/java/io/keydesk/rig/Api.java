@@ -71,7 +71,7 @@ public record Api(String url, @Nullable String token, String name) {
      * @param headers names and values in turn
      */
     public Reply send(String method, String path, @Nullable Object body, String... headers) {
-        String target = path.startsWith("http://") ? path : url + (path.startsWith("/api/") ? "" : UNITY) + path;
+        String target = path.matches("https?://.*") ? path : url + (path.startsWith("/api/") ? "" : UNITY) + path;
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(target))
                 .timeout(Duration.ofMinutes(1))
                 .method(method, publisher(body));

@@ -119,6 +119,10 @@ public final class Child implements AutoCloseable {
         }
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     public List<ProcessHandle> descendants() {
         return process.descendants().toList();
     }

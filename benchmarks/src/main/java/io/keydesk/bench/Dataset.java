@@ -1,0 +1,141 @@
+package io.keydesk.bench;
+
+import io.keydesk.rig.Api;
+import io.keydesk.rig.Reply;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The catalogs that the rows work on, and a trial of each row on them. */
+final class Dataset implements AutoCloseable {
+    private static final String ICEBERG = Api.UNITY + "/iceberg";
+
+    private final Server server;
+    private final Load load;
+    private final int connections;
+    private final Catalog catalog;
+    private final Reads reads;
+    private final Writes writes;
+    private List<Call> everyGet = List.of();
+    private @Nullable Catalog warehouse;
+    private @Nullable IcebergTables iceberg;
+
+    Dataset(Server server, Load load, int connections) {
+        this.server = server;
+        this.load = load;
+        this.connections = connections;
+        catalog = new Catalog(server, load);
+        reads = new Reads(server, catalog);
+        writes = new Writes(server, catalog);
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    Trial trial(Row row) {
+        return switch (row) {
+            case LIVENESS -> Trial.reads(List.of(reads.liveness()), connections);
+            case GET ->
+                Trial.reads(catalog.workingSet().stream().map(reads::get).toList(), connections);
+            case VEND ->
+                Trial.reads(catalog.workingSet().stream().map(reads::vend).toList(), connections);
+            case LIST ->
+                Trial.reads(catalog.workingSchemas().stream().map(reads::list).toList(), connections);
+            case GET_ALL -> getAll();
+            case ICEBERG_LOAD -> icebergLoads();
+            case GET_WHILE_CREATING -> trial(Row.GET).beside(writes.creates(1));
+            case CREATE -> writes.creates(connections);
+            case GRANT -> writes.grants(connections);
+            case DELTA_COMMIT -> writes.deltaCommits(load, connections);
+            case ICEBERG_COMMIT -> iceberg().commits();
+        };
+    }
+
+    /** Touches every table once for each size: before each round, it would take longer than the round. */
+    private Trial getAll() {
+        if (everyGet.size() == catalog.tables().size()) {
+            return Trial.reads(everyGet, connections).untouched();
+        }
+        everyGet = catalog.tables().stream().map(reads::get).toList();
+        return Trial.reads(everyGet, connections);
+    }
+
+    private Trial icebergLoads() {
+        IcebergTables tables = iceberg();
+        if (!tables.isFilled()) {
+            Catalog own = warehouse();
+            String schema = own.name() + "." + IcebergTables.NAMESPACE;
+            List<Call> grants = new ArrayList<>(List.of(
+                    own.grant("catalog", own.name(), "USE CATALOG"), own.grant("schema", schema, "USE SCHEMA")));
+            tables.fill().forEach(name -> grants.add(own.grant("table", schema + "." + name, "SELECT")));
+            load.sendAll(grants);
+        }
+        return tables.loads();
+    }
+
+    /** A catalog with no root, so that Iceberg's files go to the server's default warehouse. */
+    private Catalog warehouse() {
+        if (warehouse == null) {
+            warehouse = new Catalog(new Server(server.admin(), server.user(), null), load);
+        }
+        return warehouse;
+    }
+
+    private IcebergTables iceberg() {
+        if (iceberg == null) {
+            String prefix = icebergConfig().ok().at("/overrides/prefix").asString("");
+            iceberg = new IcebergTables(
+                    server.admin(),
+                    server.user(),
+                    ICEBERG + "/v1" + (prefix.isEmpty() ? "" : "/" + prefix),
+                    connections);
+        }
+        return iceberg;
+    }
+
+    private Reply icebergConfig() {
+        return server.admin()
+                .get(ICEBERG + "/v1/config?warehouse=" + warehouse().name());
+    }
+
+    /** Why the server does not offer a row, if it does not. */
+    Optional<String> whyNot(Row row) {
+        return switch (row) {
+            case LIVENESS ->
+                refusal(Reads.LIVENESS, server.anonymous().get(server.admin().url() + Reads.LIVENESS));
+            case VEND -> server.storage() == null ? Optional.of("it needs --storage.") : Optional.empty();
+            case DELTA_COMMIT -> refusal("staging a table on the Delta API", writes.tryStaging());
+            case ICEBERG_LOAD, ICEBERG_COMMIT -> whyNoIceberg();
+            default -> Optional.empty();
+        };
+    }
+
+    private Optional<String> whyNoIceberg() {
+        Reply config = icebergConfig();
+        if (config.status() != 200) {
+            return refusal("Iceberg's config", config);
+        }
+        JsonNode endpoints = config.json().path("endpoints");
+        boolean writable = endpoints.isEmpty()
+                || endpoints.valueStream().anyMatch(it -> it.asString("").matches("POST .*/tables"));
+        return writable ? Optional.empty() : Optional.of("the server's Iceberg catalog cannot create tables.");
+    }
+
+    private static Optional<String> refusal(String what, Reply reply) {
+        return reply.status() == 200
+                ? Optional.empty()
+                : Optional.of("the server answers " + what + " with HTTP " + reply.status() + ".");
+    }
+
+    @Override
+    public void close() {
+        try (catalog) {
+            if (warehouse != null) {
+                warehouse.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package io.keydesk.bench;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.rig.Api;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The command line. */
+@Command(
+        name = "bin/bench",
+        sortOptions = false,
+        usageHelpWidth = 110,
+        description = {
+            "Builds and starts Keydesk with MinIO and an identity stub, or uses the server at --url, and measures it.",
+            "Every answer is checked, and a wrong one fails the run. Figures go to standard output as Markdown.%n"
+        })
+final class Options {
+    private static final int MOST_TABLES = 1_000_000;
+
+    @Option(names = "--database", split = ",", paramLabel = "NAME", description = "h2, postgresql. Default: both.")
+    List<Database> databases = List.of(Database.values());
+
+    @Option(
+            names = "--tables",
+            split = ",",
+            paramLabel = "N",
+            description = "Sizes to grow one catalog to. Default: 1000,10000,100000, and on PostgreSQL 10000.")
+    List<Integer> tables = List.of();
+
+    @Option(names = "--rows", split = ",", paramLabel = "ROW", description = "${COMPLETION-CANDIDATES}. Default: all.")
+    List<Row> rows = List.of(Row.values());
+
+    @Option(names = "--seconds", paramLabel = "S", description = "For each row in each round. Default: 3.")
+    double seconds = 3;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "The median round is reported. Default: 3.")
+    int rounds = 3;
+
+    @Option(
+            names = "--warm-up",
+            paramLabel = "S",
+            description = "Seconds for each server, shared by the rows. Default: 180.")
+    double warmUp = 180;
+
+    @Option(names = "--connections", paramLabel = "N", description = "Default: 16.")
+    int connections = 16;
+
+    @Option(
+            names = "--start-ups",
+            paramLabel = "N",
+            description = "Restarts to time, on the smallest and on the largest catalog. Default: 3.")
+    int startUps = 3;
+
+    @Option(
+            names = "--java-option",
+            paramLabel = "OPTION",
+            description =
+                    "For Keydesk's JVM; repeatable. -XX:StartFlightRecording goes only to the process under load.")
+    List<String> javaOptions = List.of();
+
+    @Option(names = "--jar", paramLabel = "FILE", description = "Default: the built one.")
+    Path jar = Path.of(System.getProperty("keydesk.jar", "catalog-server/target/catalog-server.jar"));
+
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description =
+                    "A running server, such as http://127.0.0.1:8080. Catalogs named bench_* are made there, and dropped.")
+    @Nullable
+    String url;
+
+    @Option(
+            names = "--admin-token",
+            paramLabel = "TOKEN",
+            description = "Does the writes. Default: $BENCH_ADMIN_TOKEN.")
+    String adminToken = requireNonNullElse(System.getenv("BENCH_ADMIN_TOKEN"), "");
+
+    @Option(names = "--user-token", paramLabel = "TOKEN", description = "Does the reads. Default: $BENCH_USER_TOKEN.")
+    String userToken = requireNonNullElse(System.getenv("BENCH_USER_TOKEN"), "");
+
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            description = "Whose --user-token is: a registered user who is no admin.")
+    String user = "";
+
+    @Option(
+            names = "--storage",
+            paramLabel = "URL",
+            description = "An s3://bucket/prefix that the server vends keys for. Without it, vend is skipped.")
+    @Nullable
+    String storage;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this.")
+    boolean help;
+
+    static <T> T choice(T[] choices, String text) {
+        return Stream.of(choices)
+                .filter(choice -> choice.toString().equals(text))
+                .findFirst()
+                .orElseThrow(() -> new CommandLine.TypeConversionException(
+                        "'" + text + "' is not one of " + List.of(choices) + "."));
+    }
+
+    static boolean isRecording(String javaOption) {
+        return javaOption.startsWith("-XX:StartFlightRecording");
+    }
+
+    void check(CommandLine command) {
+        BiConsumer<Boolean, String> need = (holds, otherwise) -> {
+            if (!holds) {
+                throw new CommandLine.ParameterException(command, otherwise);
+            }
+        };
+        need.accept(
+                tables.stream().allMatch(size -> size > 0 && size <= MOST_TABLES && size % Catalog.PER_SCHEMA == 0),
+                "--tables needs multiples of 100, from 100 to " + MOST_TABLES + ".");
+        need.accept(seconds >= 0.01 && seconds <= 3600, "--seconds needs a number from 0.01 to 3600.");
+        need.accept(warmUp >= 0 && warmUp <= 3600, "--warm-up needs a number from 0 to 3600.");
+        need.accept(rounds >= 1, "--rounds needs a number of at least 1.");
+        need.accept(startUps >= 0, "--start-ups needs a number of at least 0.");
+        need.accept(!rows.isEmpty() && !databases.isEmpty(), "--rows and --database need at least one name.");
+        int workingSet = Math.min(sizes(Database.H2).get(0), Catalog.WORKING_SCHEMAS * Catalog.PER_SCHEMA);
+        need.accept(
+                connections >= 1 && connections <= workingSet,
+                "--connections needs a number from 1 to " + workingSet + ", so that each has a table of its own.");
+        Predicate<String> given = command.getParseResult()::hasMatchedOption;
+        if (url == null) {
+            Stream.of("--admin-token", "--user-token", "--user", "--storage")
+                    .forEach(name -> need.accept(!given.test(name), name + " needs --url."));
+            need.accept(Files.isRegularFile(jar), "--jar needs a file, and there is none at " + jar + ".");
+            need.accept(
+                    javaOptions.stream().filter(Options::isRecording).allMatch(it -> it.contains("filename=/")),
+                    "A flight recording needs filename= with an absolute path, since the server's folder is removed.");
+            return;
+        }
+        Stream.of("--database", "--jar", "--java-option", "--start-ups")
+                .forEach(name -> need.accept(!given.test(name), name + " cannot be used with --url."));
+        need.accept(isOrigin(url), "--url needs a scheme, a host and no path, such as http://127.0.0.1:8080.");
+        need.accept(adminToken.matches("[!-~]+"), "--url needs a token in --admin-token or BENCH_ADMIN_TOKEN.");
+        need.accept(userToken.matches("[!-~]+"), "--url needs a token in --user-token or BENCH_USER_TOKEN.");
+        need.accept(!user.isBlank(), "--url needs --user, the name of the user whose token does the reads.");
+        need.accept(
+                storage == null || storage.matches("s3://[\\w.-]+(/[\\w.=-]+)*/?"),
+                "--storage needs a URL like s3://bucket/prefix.");
+    }
+
+    private static boolean isOrigin(String url) {
+        try {
+            URI parsed = new URI(url);
+            return url.matches("https?://[^/?#@]+/?") && parsed.getHost() != null && parsed.getPort() <= 65535;
+        } catch (URISyntaxException e) {
+            return false;
+        }
+    }
+
+    List<Integer> sizes(Database database) {
+        if (!tables.isEmpty()) {
+            return tables.stream().distinct().sorted().toList();
+        }
+        return database == Database.POSTGRESQL ? List.of(10_000) : List.of(1_000, 10_000, 100_000);
+    }
+
+    List<Row> rows() {
+        return rows.stream().distinct().sorted().toList();
+    }
+
+    Duration round() {
+        return Duration.ofMillis(Math.round(seconds * 1000));
+    }
+
+    Duration warmUp() {
+        return Duration.ofMillis(Math.round(warmUp * 1000));
+    }
+
+    Server givenServer() {
+        String origin = requireNonNull(url).replaceFirst("/$", "");
+        return new Server(
+                new Api(origin, adminToken, ""),
+                new Api(origin, userToken, user),
+                storage == null ? null : storage.replaceFirst("/$", ""));
+    }
+}

@@ -1,0 +1,52 @@
+package io.keydesk.bench;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a run measured, and the rows that it skipped with the reason for each. */
+record Results(List<Stage> stages, Map<Row, String> skipped) {
+    static final String GIVEN = "server";
+    static final String FIXTURE = "Iceberg fixture";
+
+    Results() {
+        this(new ArrayList<>(), new EnumMap<>(Row.class));
+    }
+
+    /** One server at one size. */
+    record Stage(
+            String server, int tables, Map<Row, List<Sample>> rounds, List<Double> startUps, List<Double> megabytes) {
+        void add(Row row, Sample sample) {
+            rounds.computeIfAbsent(row, first -> new ArrayList<>()).add(sample);
+        }
+
+        Optional<Double> rate(Row row) {
+            return Optional.ofNullable(rounds.get(row))
+                    .map(samples -> Sample.median(samples).rate());
+        }
+
+        Optional<Double> startUp() {
+            return startUps.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(Sample.median(startUps.stream().mapToDouble(Double::doubleValue)));
+        }
+
+        @Override
+        public String toString() {
+            return String.format(Locale.ROOT, "%s, %,d tables", server, tables);
+        }
+    }
+
+    Stage add(String server, int tables) {
+        Stage stage = new Stage(server, tables, new EnumMap<>(Row.class), new ArrayList<>(), new ArrayList<>());
+        stages.add(stage);
+        return stage;
+    }
+
+    List<Stage> of(String server) {
+        return stages.stream().filter(stage -> stage.server().equals(server)).toList();
+    }
+}

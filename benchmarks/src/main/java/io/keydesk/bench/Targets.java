@@ -1,0 +1,62 @@
+package io.keydesk.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The project's speed targets. Machines differ, so each is a ratio within one run; one that lacks a side is left out. */
+final class Targets {
+    private static final double KEPT_AT_SCALE = 0.85;
+
+    /** @param ceiling whether the bound is the most that the ratio may be, rather than the least */
+    record Ratio(String name, double value, double bound, boolean ceiling) {
+        boolean met() {
+            return ceiling ? value <= bound : value >= bound;
+        }
+    }
+
+    private final List<Ratio> ratios = new ArrayList<>();
+
+    private Targets() {}
+
+    static List<Ratio> of(Results results) {
+        Targets targets = new Targets();
+        List<Results.Stage> sizes = Stream.of(Database.H2.toString(), Results.GIVEN)
+                .flatMap(server -> results.of(server).stream())
+                .toList();
+        for (Results.Stage stage : sizes) {
+            targets.within(stage, Row.GET, Row.LIVENESS, 0.5);
+            targets.within(stage, Row.VEND, Row.LIVENESS, 0.25);
+            targets.within(stage, Row.LIST, Row.LIVENESS, 0.05);
+            targets.within(stage, Row.GET_WHILE_CREATING, Row.GET, 0.5);
+            results.of(Results.FIXTURE).forEach(fixture -> targets.between(stage, fixture, Row.ICEBERG_LOAD, 3));
+            results.of(Database.POSTGRESQL.toString()).stream()
+                    .filter(other -> other.tables() == stage.tables())
+                    .forEach(other -> targets.between(other, stage, Row.GET, 0.5));
+        }
+        if (sizes.size() > 1) {
+            Results.Stage small = sizes.get(0);
+            Results.Stage large = sizes.get(sizes.size() - 1);
+            for (Row row : List.of(Row.GET, Row.VEND, Row.LIST, Row.ICEBERG_LOAD, Row.CREATE, Row.GRANT)) {
+                targets.between(large, small, row, KEPT_AT_SCALE);
+            }
+            targets.add("start-up: " + large + " / " + small, large.startUp(), small.startUp(), 1, true);
+        }
+        return targets.ratios;
+    }
+
+    private void within(Results.Stage stage, Row row, Row base, double least) {
+        add(row + " / " + base + ": " + stage, stage.rate(row), stage.rate(base), least, false);
+    }
+
+    private void between(Results.Stage stage, Results.Stage base, Row row, double least) {
+        add(row + ": " + stage + " / " + base, stage.rate(row), base.rate(row), least, false);
+    }
+
+    private void add(String name, Optional<Double> figure, Optional<Double> base, double bound, boolean ceiling) {
+        if (figure.isPresent() && base.isPresent()) {
+            ratios.add(new Ratio(name, figure.get() / base.get(), bound, ceiling));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.keydesk.bench;
+
+import java.io.PrintWriter;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** Loads, warms up and measures one catalog server. Closing it drops what it made there. */
+final class Workload implements AutoCloseable {
+    private final Server server;
+    private final Options options;
+    private final PrintWriter progress;
+    private final Load load;
+    private final Dataset data;
+
+    Workload(Server server, Options options, PrintWriter progress) {
+        this.server = server;
+        this.options = options;
+        this.progress = progress;
+        load = new Load(server.admin().url(), options.connections);
+        data = new Dataset(server, load, options.connections);
+    }
+
+    void growTo(int size) {
+        Catalog catalog = data.catalog();
+        int before = catalog.tables().size();
+        long start = System.nanoTime();
+        catalog.growTo(size, count -> {
+            if (count % 2500 == 0 || count == size) {
+                progress.printf(
+                        Locale.ROOT,
+                        "Loaded %,d of %,d tables and grants into %s (%,.0f/s)%n",
+                        count,
+                        size,
+                        catalog.name(),
+                        (count - before) * 1e9 / (System.nanoTime() - start));
+            }
+        });
+    }
+
+    Map<Row, String> notOffered() {
+        Map<Row, String> missing = new EnumMap<>(Row.class);
+        options.rows().forEach(row -> data.whyNot(row).ifPresent(why -> missing.put(row, why)));
+        return missing;
+    }
+
+    void warmUp(Rounds rounds) {
+        if (options.warmUp().isZero() || rounds.rows().stream().noneMatch(Row::writes)) {
+            rounds.warmUp(load, data::trial, options.warmUp());
+            return;
+        }
+        try (Dataset scratch = new Dataset(server, load, options.connections)) {
+            int schemas = (options.connections + Catalog.PER_SCHEMA - 1) / Catalog.PER_SCHEMA;
+            scratch.catalog().growTo(schemas * Catalog.PER_SCHEMA, count -> {});
+            rounds.warmUp(load, row -> (row.writes() ? scratch : data).trial(row), options.warmUp());
+        }
+    }
+
+    void measure(Rounds rounds, Results.Stage stage) {
+        rounds.measure(load, data::trial, stage);
+    }
+
+    @Override
+    public void close() {
+        data.close();
+    }
+}

@@ -1,0 +1,27 @@
+package io.keydesk.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.keydesk.rig.Child;
+import io.keydesk.rig.Tools;
+import org.junit.jupiter.api.Test;
+
+class SmokeIT {
+    @Test
+    void everyRowRunsAgainstTheBuiltJar() {
+        Tools.need("MinIO", Child.program("minio"));
+
+        Outcome run = Outcome.of(
+                "--database h2 --tables 100 --seconds 0.5 --rounds 1 --warm-up 0 --start-ups 1 --connections 4"
+                        + " --java-option=-XX:TieredStopAtLevel=1");
+
+        assertThat(run.status()).as(run.err()).isZero();
+        for (Row row : Row.values()) {
+            assertThat(run.out()).containsPattern("\\| " + row + "( \\(.*\\))? \\| h2, 100 tables \\| \\d");
+        }
+        assertThat(run.out())
+                .contains("| iceberg-load | Iceberg fixture", "| iceberg-commit | Iceberg fixture")
+                .containsPattern("(?m)^\\| h2, 100 tables \\| \\S+ \\| [\\d.]+ \\|$")
+                .containsPattern("get / liveness: .* (met|missed) \\|");
+    }
+}

@@ -1,0 +1,38 @@
+package io.keydesk.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import org.junit.jupiter.api.Test;
+
+class TargetsTest {
+    @Test
+    void ratiosCompareTheMediansOfWhatWasMeasured() {
+        Results results = new Results();
+        Results.Stage small = results.add("h2", 1000);
+        Results.Stage large = results.add("h2", 100_000);
+        rates(small, Row.LIVENESS, 1000);
+        rates(small, Row.GET, 9000, 10, 500);
+        rates(large, Row.GET, 300, 500);
+        rates(large, Row.ICEBERG_LOAD, 400);
+        rates(results.add("postgresql", 1000), Row.GET, 200);
+        rates(results.add(Results.FIXTURE, 100), Row.ICEBERG_LOAD, 100);
+        small.startUps().add(10.0);
+        large.startUps().add(11.0);
+
+        assertThat(Targets.of(results))
+                .extracting(Targets.Ratio::name, Targets.Ratio::value, Targets.Ratio::met)
+                .containsExactly(
+                        tuple("get / liveness: h2, 1,000 tables", 0.5, true),
+                        tuple("get: postgresql, 1,000 tables / h2, 1,000 tables", 0.4, false),
+                        tuple("iceberg-load: h2, 100,000 tables / Iceberg fixture, 100 tables", 4.0, true),
+                        tuple("get: h2, 100,000 tables / h2, 1,000 tables", 0.8, false),
+                        tuple("start-up: h2, 100,000 tables / h2, 1,000 tables", 1.1, false));
+    }
+
+    private static void rates(Results.Stage stage, Row row, double... rates) {
+        for (double rate : rates) {
+            stage.add(row, new Sample(rate, 1, 1, 0));
+        }
+    }
+}
