@@ -41,6 +41,7 @@
     <error-prone.version>2.42.0</error-prone.version>
     <!-- Tests bind 127.0.0.1 by number, a comment may describe just one parameter, and beans are singletons. -->
     <error-prone.checks>-Xep:AddressSelection:OFF -Xep:MissingSummary:OFF -Xep:ThreadLocalUsage:OFF</error-prone.checks>
+    <guava.version>33.7.2-jre</guava.version>
     <hadoop.version>3.4.3</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jqwik.version>1.9.3</jqwik.version>

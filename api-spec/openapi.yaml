@@ -3780,6 +3780,75 @@ paths:
           description: OK
       tags:
       - Users
+  /api/keydesk/v1/reconciliations:
+    post:
+      operationId: startReconciliation
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/StartReconciliation"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ReconciliationInfo"
+          description: OK
+      tags:
+      - Health
+  /api/keydesk/v1/reconciliations/{id}:
+    get:
+      operationId: getReconciliation
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ReconciliationInfo"
+          description: OK
+      tags:
+      - Health
+  /api/keydesk/v1/reconciliations/{id}/apply:
+    post:
+      operationId: applyReconciliation
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ApplyReconciliation"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ReconciliationInfo"
+          description: OK
+      tags:
+      - Health
   /api/keydesk/v1/service-principals:
     get:
       operationId: listServicePrincipals
@@ -3900,6 +3969,24 @@ paths:
           description: OK
       tags:
       - Service principals
+  /api/keydesk/v1/tables/{name}/health:
+    get:
+      operationId: getTableHealth
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TableHealthResponse"
+          description: OK
+      tags:
+      - Health
   /api/keydesk/v1/tables/{name}/refresh:
     post:
       operationId: refreshTable
@@ -3918,6 +4005,82 @@ paths:
           description: OK
       tags:
       - Tables
+  /api/keydesk/v1/trash:
+    get:
+      operationId: listTrash
+      parameters:
+      - in: query
+        name: within
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListTrashResponse"
+          description: OK
+      tags:
+      - Trash
+  /api/keydesk/v1/trash/{id}:
+    delete:
+      operationId: purgeFromTrash
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: keep_files
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          content:
+            '*/*':
+              schema:
+                type: string
+          description: OK
+      tags:
+      - Trash
+  /api/keydesk/v1/trash/{id}/restore:
+    post:
+      operationId: restoreFromTrash
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/RestoreRequest"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Restored"
+          description: OK
+      tags:
+      - Trash
 components:
   schemas:
     AccessVia:
@@ -3946,6 +4109,15 @@ components:
       - privilege
       - securable
       - securable_type
+    ApplyReconciliation:
+      type: object
+      properties:
+        actions:
+          type: array
+          items:
+            type: string
+      required:
+      - actions
     Attribute:
       type: object
       properties:
@@ -4968,6 +5140,27 @@ components:
         version:
           type: integer
           format: int64
+    FindingRecord:
+      type: object
+      properties:
+        kind:
+          type: string
+        location:
+          type: string
+        message:
+          type: string
+        outcome:
+          type: string
+        securable:
+          type: string
+        size_bytes:
+          type: integer
+          format: int64
+      required:
+      - kind
+      - location
+      - message
+      - size_bytes
     FunctionDependency:
       type: object
       properties:
@@ -5541,6 +5734,17 @@ components:
             $ref: "#/components/schemas/TableInfo"
       required:
       - tables
+    ListTrashResponse:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/TrashItem"
+        next_page_token:
+          type: string
+      required:
+      - items
     ListVolumesResponseContent:
       type: object
       properties:
@@ -5696,6 +5900,42 @@ components:
       required:
       - principal
       - privileges
+    ReconciliationInfo:
+      type: object
+      properties:
+        bytes_reclaimed:
+          type: integer
+          format: int64
+        error:
+          type: string
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/FindingRecord"
+        id:
+          type: string
+        next_page_token:
+          type: string
+        started_at:
+          type: string
+        started_by:
+          type: string
+        state:
+          type: string
+        tables_scanned:
+          type: integer
+          format: int64
+        within:
+          type: string
+      required:
+      - bytes_reclaimed
+      - findings
+      - id
+      - started_at
+      - started_by
+      - state
+      - tables_scanned
+      - within
     RegisteredModelInfo:
       type: object
       properties:
@@ -5736,6 +5976,28 @@ components:
       - storage_location
       - updated_at
       - updated_by
+    RestoreRequest:
+      type: object
+      properties:
+        new_name:
+          type: string
+    Restored:
+      type: object
+      properties:
+        id:
+          type: string
+        objects:
+          type: integer
+          format: int32
+        securable:
+          type: string
+        securable_type:
+          type: string
+      required:
+      - id
+      - objects
+      - securable
+      - securable_type
     RotateSecret:
       type: object
       properties:
@@ -5841,6 +6103,13 @@ components:
       - name
       - schema_name
       - staging_location
+    StartReconciliation:
+      type: object
+      properties:
+        within:
+          type: string
+      required:
+      - within
     TableDependency:
       type: object
       properties:
@@ -5855,6 +6124,20 @@ components:
           type: boolean
       required:
       - table_exists
+    TableHealthResponse:
+      type: object
+      properties:
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/FindingRecord"
+        healthy:
+          type: boolean
+        version:
+          type: string
+      required:
+      - findings
+      - healthy
     TableInfo:
       type: object
       properties:
@@ -5969,6 +6252,37 @@ components:
       - expires_in
       - issued_token_type
       - token_type
+    TrashItem:
+      type: object
+      properties:
+        dropped_at:
+          type: string
+        dropped_by:
+          type: string
+        id:
+          type: string
+        objects:
+          type: integer
+          format: int32
+        purge_after:
+          type: string
+        purge_error:
+          type: string
+        purging:
+          type: boolean
+        securable:
+          type: string
+        securable_type:
+          type: string
+      required:
+      - dropped_at
+      - dropped_by
+      - id
+      - objects
+      - purge_after
+      - purging
+      - securable
+      - securable_type
     UpdateContainer:
       type: object
       properties:

@@ -1,5 +1,6 @@
 """Drives PyIceberg: pyiceberg_client.py URI TOKEN CATALOG STEP TABLE."""
 
+import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -30,6 +31,15 @@ elif step == "race":
         staged.append(rows(0))
     with ThreadPoolExecutor(8) as writers:
         list(writers.map(append_until_it_wins, range(1, 17)))
+elif step == "crash":
+    catalog.load_table(name).transaction().append(rows(99))
+    os._exit(0)
+elif step == "fork":
+    table = catalog.load_table(name)
+    key = {option: value for option, value in table.io.properties.items() if option.startswith("s3.")}
+    other = load_catalog("other", type="sql", uri="sqlite:///other.db", **key)
+    other.create_namespace("taxi")
+    other.register_table(name, table.metadata_location).append(rows(7))
 
 try:
     print("result:", sorted(catalog.load_table(name).scan().to_arrow()["id"].to_pylist()))

@@ -15,7 +15,17 @@ class ArchitectureTest {
     /** From the top down, as docs/architecture.md lists them. */
     private static final List<List<String>> LAYERS = List.of(
             List.of("api"),
-            List.of("namespace", "table", "volume", "function", "model", "grant", "principal", "report"),
+            List.of(
+                    "namespace",
+                    "table",
+                    "volume",
+                    "function",
+                    "model",
+                    "grant",
+                    "principal",
+                    "report",
+                    "trash",
+                    "health"),
             List.of("storage"),
             List.of("access"),
             List.of("store", "audit"),

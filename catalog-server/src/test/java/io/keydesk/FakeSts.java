@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /**
  * Stands in for AWS's STS, which is stricter than MinIO's and can be made to fail. It serves the bucket {@value
- * #BUCKET}, keeps each request, and refuses what the AssumeRole reference forbids.
+ * #BUCKET}, keeps each request, and refuses what the AssumeRole reference forbids. As a store it refuses all, except that a folder under {@code locked} has a file that a bulk delete cannot remove.
  */
 public final class FakeSts {
     public static final String BUCKET = "cloud";
@@ -83,6 +83,21 @@ public final class FakeSts {
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
             String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+            String query = String.valueOf(exchange.getRequestURI().getQuery());
+            if (query.contains("prefix=locked")) {
+                answer(
+                        exchange,
+                        200,
+                        "<ListBucketResult><Contents><Key>locked/kept</Key></Contents></ListBucketResult>");
+                return;
+            }
+            if (query.equals("delete")) {
+                answer(
+                        exchange,
+                        200,
+                        "<DeleteResult><Error><Key>locked/kept</Key><Code>AccessDenied</Code></Error></DeleteResult>");
+                return;
+            }
             if (!exchange.getRequestMethod().equals("POST")) {
                 answer(exchange, 403, "<Error><Code>AccessDenied</Code></Error>");
                 return;

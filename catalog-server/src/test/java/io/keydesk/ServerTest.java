@@ -43,6 +43,7 @@ public abstract class ServerTest {
                 "--keydesk.auth.issuers[2].url=http://127.0.0.1:" + LATE_ISSUER_PORT,
                 "--keydesk.auth.issuers[2].audience=keydesk",
                 "--keydesk.audit.log-file=" + AUDIT_LOG,
+                "--keydesk.reconciliation.safety-age=1s",
                 "--spring.main.register-shutdown-hook=false"));
         Optional.ofNullable(System.getProperty("test.cache"))
                 .ifPresent(size -> site.with(List.of("--keydesk.cache.max-size=" + size)));

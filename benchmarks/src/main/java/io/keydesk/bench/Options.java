@@ -52,8 +52,8 @@ final class Options {
     @Option(
             names = "--warm-up",
             paramLabel = "S",
-            description = "Seconds for each server, shared by the rows. Default: 180.")
-    double warmUp = 180;
+            description = "Seconds for each server, shared by the rows. Default: 150.")
+    double warmUp = 150;
 
     @Option(names = "--connections", paramLabel = "N", description = "Default: 16.")
     int connections = 16;
@@ -61,8 +61,8 @@ final class Options {
     @Option(
             names = "--start-ups",
             paramLabel = "N",
-            description = "Restarts to time, on the smallest and on the largest catalog. Default: 3.")
-    int startUps = 3;
+            description = "Restarts to time, on the smallest and on the largest catalog. Default: 2.")
+    int startUps = 2;
 
     @Option(
             names = "--java-option",

@@ -107,7 +107,7 @@ public class Gate {
         });
     }
 
-    private static IntFunction<String> phrases(List<Securable> chain, String target) {
+    static IntFunction<String> phrases(List<Securable> chain, String target) {
         return depth -> depth == chain.size() - 1
                 ? target
                 : "the " + chain.get(depth).kind().noun() + " of " + target;
@@ -180,7 +180,7 @@ public class Gate {
                 probe);
     }
 
-    private static String explain(Caller caller, Decision.Denied denied, IntFunction<String> phrase) {
+    static String explain(Caller caller, Decision.Denied denied, IntFunction<String> phrase) {
         Need.Holds missing = denied.missing();
         String object = phrase.apply(missing.depth());
         if (missing.privilege() == Privilege.OWNER) {

@@ -60,7 +60,15 @@ public enum Operation {
     UPDATE_SERVICE,
     ROTATE_SECRET,
     DELETE_SERVICE,
+    RESTORE,
+    PURGE,
+    CHECK_HEALTH,
+    RECONCILE,
+    APPLY_RECONCILIATION,
+
     // What the server records of its own accord. No caller can ask for these.
+    EXPIRE_STAGING_TABLE,
+    FINISH_PURGE,
     SIGN_IN,
     BIND_IDENTITY,
     CLAIM_GROUPS,

@@ -58,7 +58,7 @@ final class Policy {
         int self = target.levels().size();
         return switch (operation) {
             case LOOK_UP, ISSUE_TOKEN, REVOKE_TOKEN -> ANYONE;
-            case SIGN_IN, BIND_IDENTITY, CLAIM_GROUPS, ADD_ADMIN, REMOVE_ADMIN ->
+            case EXPIRE_STAGING_TABLE, FINISH_PURGE, SIGN_IN, BIND_IDENTITY, CLAIM_GROUPS, ADD_ADMIN, REMOVE_ADMIN ->
                 throw new IllegalArgumentException(operation + " has no caller");
             case GET -> sees(target);
             case UPDATE, REFRESH, CREATE_MODEL_VERSION, UPDATE_MODEL_VERSION, FINALIZE_MODEL_VERSION ->
@@ -79,7 +79,9 @@ final class Policy {
             case RENAME_TABLE -> all(rule(Operation.CREATE_TABLE, Kind.SCHEMA), controls(target));
             case COMMIT -> all(USES_SCHEMA, holds(MODIFY, self));
             case READ_COMMITS -> all(USES_SCHEMA, holds(SELECT, self));
-            case CHANGE_OWNER, CHANGE_GRANTS -> any(ADMIN, controls(target));
+            case CHECK_HEALTH -> any(ADMIN, controls(target), opens(target, false));
+            case CHANGE_OWNER, CHANGE_GRANTS, RESTORE, PURGE, RECONCILE, APPLY_RECONCILIATION ->
+                any(ADMIN, controls(target));
             case READ_GRANTS ->
                 new Need.Any(IntStream.rangeClosed(METASTORE, self)
                         .mapToObj(depth -> holds(depth == METASTORE ? READ_AUDIT : MANAGE, depth))

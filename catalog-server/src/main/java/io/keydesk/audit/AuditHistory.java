@@ -156,6 +156,20 @@ public class AuditHistory {
         }
     }
 
+    /** Whether anyone's key for an object still works. */
+    public boolean anyKeyIsOut(UUID securableId) {
+        Instant now = Instant.now();
+        return !entities.createQuery(
+                        "select e.id from AuditRow e where e.securableId = :id and e.occurredAt > :since and e.keyExpiresAt > :now",
+                        Long.class)
+                .setParameter("id", securableId)
+                .setParameter("since", now.minus(LONGEST_KEY))
+                .setParameter("now", now)
+                .setMaxResults(1)
+                .getResultList()
+                .isEmpty();
+    }
+
     /** When the last of a principal's keys for an object expires, if any still works. */
     public Optional<Instant> keysValidUntil(UUID principalId, UUID securableId, List<String> actions) {
         Instant now = Instant.now();

@@ -7,6 +7,8 @@ import io.keydesk.domain.Name;
 import io.keydesk.domain.Stamp;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.BatchPreparedStatementSetter;
 import org.springframework.jdbc.core.JdbcTemplate;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -82,29 +85,38 @@ class AuditRow {
     static void insert(JdbcTemplate sql, List<AuditRow> rows) {
         sql.batchUpdate(
                 "insert into audit_event (occurred_at, principal, principal_id, action, securable_id, securable_type, securable, concealed, outcome, probe, request_id, access_key_id, key_expires_at, details) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                rows,
-                rows.size(),
-                (insert, row) -> {
-                    int column = 0;
-                    for (Object value : Arrays.asList(
-                            row.occurredAt,
-                            row.principal,
-                            row.principalId,
-                            row.action,
-                            row.securableId,
-                            row.securableType,
-                            row.securable,
-                            row.concealed,
-                            row.outcome,
-                            row.probe,
-                            row.requestId,
-                            row.accessKeyId,
-                            row.keyExpiresAt,
-                            row.details)) {
-                        insert.setObject(
-                                ++column, value instanceof Instant time ? time.atOffset(ZoneOffset.UTC) : value);
+                new BatchPreparedStatementSetter() {
+                    @Override
+                    public void setValues(PreparedStatement insert, int index) throws SQLException {
+                        rows.get(index).bind(insert);
+                    }
+
+                    @Override
+                    public int getBatchSize() {
+                        return rows.size();
                     }
                 });
+    }
+
+    private void bind(PreparedStatement insert) throws SQLException {
+        int column = 0;
+        for (Object value : Arrays.asList(
+                occurredAt,
+                principal,
+                principalId,
+                action,
+                securableId,
+                securableType,
+                securable,
+                concealed,
+                outcome,
+                probe,
+                requestId,
+                accessKeyId,
+                keyExpiresAt,
+                details)) {
+            insert.setObject(++column, value instanceof Instant time ? time.atOffset(ZoneOffset.UTC) : value);
+        }
     }
 
     static UUID idOfMissing(String fullName) {

@@ -15,6 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +46,7 @@ public class AuditTrail implements AutoCloseable {
 
     private final BlockingQueue<Waiting> waiting = new LinkedBlockingQueue<>();
     private final ExecutorService writer = Executors.newSingleThreadExecutor(new CustomizableThreadFactory("audit-"));
+    private final AtomicBoolean scheduled = new AtomicBoolean();
     private final JdbcTemplate sql;
     private final TransactionTemplate transaction;
 
@@ -110,15 +112,20 @@ public class AuditTrail implements AutoCloseable {
     private CompletableFuture<Boolean> submit(AuditEvent event) {
         Waiting entry = new Waiting(event, new CompletableFuture<>());
         waiting.add(entry);
-        writer.execute(this::commitGroup);
+        if (!scheduled.getAndSet(true)) {
+            writer.execute(() -> {
+                scheduled.set(false);
+                while (!waiting.isEmpty()) {
+                    commitGroup();
+                }
+            });
+        }
         return entry.committed();
     }
 
     private void commitGroup() {
         List<Waiting> group = new ArrayList<>();
-        if (waiting.drainTo(group, GROUP_SIZE) == 0) {
-            return;
-        }
+        waiting.drainTo(group, GROUP_SIZE);
         try {
             List<AuditRow> rows =
                     group.stream().map(entry -> AuditRow.of(entry.event())).toList();

@@ -90,6 +90,11 @@ public final class StoragePath {
                         : text.replace("%", "%25").replace(" ", "%20").replace("#", "%23"));
     }
 
+    /** The inverse of {@link #key}. */
+    public static StoragePath ofKey(byte[] key) {
+        return parseLiteral(new String(key, UTF_8));
+    }
+
     private static StoragePath of(String scheme, String authority, Stream<String> parts, String text) {
         List<String> segments = parts.filter(segment -> !segment.isEmpty()).toList();
         for (String segment : segments) {

@@ -9,10 +9,10 @@ import org.springframework.stereotype.Component;
 /** A quarter of the heap, which requests with a large body or a long answer share. Small ones never touch it. */
 @Component
 public class Budget {
-    private static final int UNIT_BITS = 18;
+    private static final int UNIT_BITS = 20;
     private static final long WAIT_SECONDS = 3;
 
-    private final int total = (int) (Runtime.getRuntime().maxMemory() / 4 >> UNIT_BITS);
+    private final int total = (int) ((Runtime.getRuntime().maxMemory() / 4) >> UNIT_BITS);
     private final Semaphore free = new Semaphore(total, true);
     private final Bulkhead waiting = new Bulkhead("The work on large requests");
     private final ThreadLocal<Integer> held = ThreadLocal.withInitial(() -> 0);

@@ -16,7 +16,6 @@ import io.keydesk.domain.Name;
 import io.keydesk.domain.Principal;
 import io.keydesk.domain.Privilege;
 import io.keydesk.domain.Securable;
-import io.keydesk.store.Claims;
 import io.keydesk.store.Grants;
 import io.keydesk.store.Principals;
 import io.keydesk.store.Retained;
@@ -34,7 +33,7 @@ public class Lifecycle {
     private final Securables securables;
     private final Grants grants;
     private final Principals principals;
-    private final Claims claims;
+    private final Dropping dropping;
     private final Retained retained;
     private final Directory directory;
 
@@ -43,15 +42,16 @@ public class Lifecycle {
             Securables securables,
             Grants grants,
             Principals principals,
-            Claims claims,
             Retained retained,
+            Dropping dropping,
             Directory directory) {
+        this.dropping = dropping;
         this.retained = retained;
         this.gate = gate;
         this.securables = securables;
         this.grants = grants;
         this.principals = principals;
-        this.claims = claims;
+
         this.directory = directory;
     }
 
@@ -143,25 +143,20 @@ public class Lifecycle {
         return heir.name().toString();
     }
 
-    /** Marks the change's target and all below it as dropped, and returns how many objects that is. It deletes no file. */
+    /** Puts the change's target and all below it into the trash, and returns how many objects that is. It deletes no file. */
     public int drop(Change change) {
-        return drop(change, Map.of());
+        int dropped = dropping.intoTrash(
+                change.authorized().chain(), change.authorized().address(), change.stamp());
+        change.record(Map.of("objects", dropped));
+        return dropped;
     }
 
     /** Drops a table whose files are never to be purged. */
     public int dropAndRetain(Change change) {
-        int dropped = drop(change, Map.of("files", "retained"));
-        retained.mark(change.authorized().target().id());
-        return dropped;
-    }
-
-    private int drop(Change change, Map<String, String> more) {
-        int dropped = securables.drop(change.authorized().target().id(), change.stamp());
-        grants.endDropped(change.stamp());
-        claims.releaseDropped(change.stamp());
-        Map<String, Object> details = new HashMap<>(more);
-        details.put("objects", dropped);
-        change.record(details);
+        UUID id = change.authorized().target().id();
+        int dropped = dropping.end(id, change.stamp());
+        retained.mark(id);
+        change.record(Map.of("objects", dropped, "files", "retained"));
         return dropped;
     }
 

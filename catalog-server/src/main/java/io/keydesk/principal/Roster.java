@@ -110,6 +110,7 @@ class Roster {
         change.record(
                 Map.of("principal", principal.name().toString(), "grants_ended", grants.endAllOf(id, change.stamp())));
         memberships.endAllOf(id, change.stamp());
+        principals.markDeleted(id, change.stamp().at());
         // A service stays bound, or its provider's next token could be provisioned as a new user.
         if (principal.type() == Principal.Type.USER) {
             principals.bind(id, null, change.stamp().at());

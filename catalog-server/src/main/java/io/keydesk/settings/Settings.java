@@ -11,7 +11,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting under {@code keydesk}. docs/settings.md describes them. */
-public record Settings(Path dataDir, Auth auth, Storage storage, Duration vendingTtl, Audit audit, long cacheBytes) {
+public record Settings(
+        Path dataDir, Auth auth, Storage storage, Duration vendingTtl, Audit audit, Trash trash, long cacheBytes) {
+    /** @param safetyAge what changed more recently is spared by a reconciliation */
+    public record Trash(Duration retention, Duration sweepInterval, Duration safetyAge) {}
+
     public record Auth(List<Issuer> issuers, List<Name> admins, boolean autoProvision, Duration tokenTtl) {}
 
     /** @param principalClaim null for {@code email}, else {@code sub} */
@@ -45,5 +49,10 @@ public record Settings(Path dataDir, Auth auth, Storage storage, Duration vendin
     /** The folder of the H2 database, which no location may overlap. */
     public Path databaseDir() {
         return dataDir.resolve("db");
+    }
+
+    /** The default of {@code keydesk.storage.default-root}. */
+    public static Path warehouseIn(Path dataDir) {
+        return dataDir.resolve("warehouse");
     }
 }

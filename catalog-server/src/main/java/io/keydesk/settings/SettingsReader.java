@@ -66,8 +66,12 @@ public final class SettingsReader {
                 });
         value("server.address", Bindable.of(InetAddress.class), "an address of this machine");
         long cacheBytes = cacheBytes();
+        Settings.Trash trash = new Settings.Trash(
+                duration("keydesk.trash.retention", "7d", "0s", "3650d"),
+                duration("keydesk.trash.sweep-interval", "1m", "100ms", "1d"),
+                duration("keydesk.reconciliation.safety-age", "3d", "0s", "3650d"));
         warnOfUnknownSettings();
-        return new Settings(dataDir, auth, storage, ttl, audit, cacheBytes);
+        return new Settings(dataDir, auth, storage, ttl, audit, trash, cacheBytes);
     }
 
     private long cacheBytes() {
@@ -76,8 +80,9 @@ public final class SettingsReader {
         long bytes = value(name, Bindable.of(DataSize.class), "a size such as 128MB")
                 .map(DataSize::toBytes)
                 .orElse(heap / 4);
-        if (bytes < 0 || bytes > heap / 2) {
-            throw new BadSetting(name, "must be between 0 and half of the Java heap, which is " + (heap >> 21) + "MB");
+        if (bytes < 0 || bytes > heap / 3) {
+            throw new BadSetting(
+                    name, "must be between 0 and a third of the Java heap, which is " + ((heap / 3) >> 20) + "MB");
         }
         return bytes;
     }
@@ -151,7 +156,7 @@ public final class SettingsReader {
                                                 .toAbsolutePath()
                                                 .normalize()
                                                 .toString()))
-                .orElseGet(() -> StoragePath.parse(dataDir.resolve("warehouse").toString()));
+                .orElseGet(() -> StoragePath.parse(Settings.warehouseIn(dataDir).toString()));
         if (StoragePath.parse(dataDir.resolve("db").toString()).contains(root)) {
             throw new BadSetting(name, "must not lie in the database's folder");
         }

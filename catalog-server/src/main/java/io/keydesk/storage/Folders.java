@@ -15,7 +15,7 @@ public class Folders {
     }
 
     /** @param root a folder that the catalog has claimed or checked, and never a path that a file named */
-    public Folder open(StoragePath root, boolean write) {
+    public StoredFolder open(StoragePath root, boolean write) {
         return root.isLocal()
                 ? new LocalFolder(root)
                 : new S3Folder(stores.serving(root).s3(), root, stores.key(null, SERVER, new Scope(root, write, null)));

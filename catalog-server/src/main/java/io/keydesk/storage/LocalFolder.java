@@ -2,6 +2,8 @@ package io.keydesk.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.StoragePath;
 import java.io.FileNotFoundException;
@@ -10,20 +12,25 @@ import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A folder on the server's disk. It follows no symbolic link. */
-public final class LocalFolder extends Folder {
+public final class LocalFolder extends StoredFolder {
     private final StoragePath root;
 
     public LocalFolder(StoragePath root) {
@@ -41,7 +48,11 @@ public final class LocalFolder extends Folder {
             for (Path entry : entries.filter(path -> Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS))
                     .sorted()
                     .toList()) {
-                found.add(statOf(subfolder + "/" + entry.getFileName(), entry));
+                try {
+                    found.add(statOf(subfolder + "/" + entry.getFileName(), entry));
+                } catch (NoSuchFileException gone) {
+                    // A writer's temporary file.
+                }
             }
         }
         return found;
@@ -87,6 +98,85 @@ public final class LocalFolder extends Folder {
         Files.deleteIfExists(file(path));
     }
 
+    /** Only the server's account can enter it, unless it is there already. */
+    static void createPrivate(Path folder) throws IOException {
+        if (!Files.exists(folder, LinkOption.NOFOLLOW_LINKS)
+                && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.createDirectories(requireNonNull(folder.getParent()));
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        }
+    }
+
+    public boolean exists() {
+        return Files.isDirectory(Path.of("/" + root.prefix()));
+    }
+
+    @Override
+    public void walk(Consumer<Stat> visitor) throws IOException {
+        Path top = file("");
+        Files.walkFileTree(top, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes found) {
+                visitor.accept(new Stat(
+                        top.relativize(file).toString(),
+                        found.size(),
+                        found.lastModifiedTime().toMillis()));
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+                if (e instanceof NoSuchFileException) {
+                    return FileVisitResult.CONTINUE;
+                }
+                throw e;
+            }
+        });
+    }
+
+    @Override
+    public List<String> subfolders() throws IOException {
+        try (Stream<Path> entries = Files.list(file(""))) {
+            return entries.filter(entry -> Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS))
+                    .map(entry -> entry.getFileName().toString())
+                    .sorted()
+                    .toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+    }
+
+    /** All of it at once. A link is deleted, and never what it points to. Guava holds each folder open, so one that is swapped for a link half-way leads nowhere either. */
+    @Override
+    public boolean purgeSome() throws IOException {
+        Path top = Path.of("/" + root.prefix());
+        refuseLinks(requireNonNull(top.getParent()), top);
+        try {
+            Files.readAttributes(top, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            MoreFiles.deleteRecursively(top, RecursiveDeleteOption.ALLOW_INSECURE);
+            return false;
+        } catch (NoSuchFileException gone) {
+            return Files.exists(top, LinkOption.NOFOLLOW_LINKS);
+        }
+    }
+
+    /** Whether any account can get into it. A closed folder above it is protection enough. */
+    @Override
+    public boolean isOpenToAll(String file) throws IOException {
+        if (!Path.of("/").getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            return false;
+        }
+        Path real = file("").toRealPath();
+        for (Path step = real; step != null; step = step.getParent()) {
+            if (!Files.getPosixFilePermissions(step).contains(PosixFilePermission.OTHERS_EXECUTE)) {
+                return false;
+            }
+        }
+        return Files.getPosixFilePermissions(real).contains(PosixFilePermission.OTHERS_READ)
+                || Files.getPosixFilePermissions(real.resolve(file)).contains(PosixFilePermission.OTHERS_READ);
+    }
+
     private static Stat statOf(String path, Path file) throws IOException {
         return new Stat(path, Files.size(file), Files.getLastModifiedTime(file).toMillis());
     }
@@ -103,14 +193,24 @@ public final class LocalFolder extends Folder {
         try {
             Path folder = Path.of("/" + root.prefix());
             Path file = folder.resolve(path);
-            for (Path step = file; step != null && step.startsWith(folder); step = step.getParent()) {
-                if (Files.isSymbolicLink(step)) {
-                    throw new AccessDeniedException(Failure.quote(path), null, "leads through a symbolic link");
-                }
-            }
+            refuseLinks(file, folder);
             return file;
         } catch (InvalidPathException e) {
             throw new FileSystemException(Failure.quote(path), null, "the server's locale cannot spell this path");
+        }
+    }
+
+    /** From the file up to the folder, and in managed storage on up to its root, where the server made every step. */
+    private void refuseLinks(Path file, Path folder) throws IOException {
+        int managed = root.prefix().indexOf(StoragePath.MANAGED_FOLDER + "/");
+        Path top = managed < 0
+                ? folder
+                : Path.of("/" + root.prefix().substring(0, managed + StoragePath.MANAGED_FOLDER.length()));
+        for (Path step = file; step != null && step.startsWith(top); step = step.getParent()) {
+            if (Files.isSymbolicLink(step)) {
+                throw new AccessDeniedException(
+                        Failure.quote(String.valueOf(step.getFileName())), null, "leads through a symbolic link");
+            }
         }
     }
 }

@@ -45,6 +45,10 @@ public class Locations {
         this.pathKeys = pathKeys;
         this.metastoreId = metastore.root().id();
         this.defaultManagedFolder = settings.storage().defaultRoot().resolve(StoragePath.MANAGED_FOLDER);
+        Path warehouse = Settings.warehouseIn(settings.dataDir());
+        if (settings.storage().defaultRoot().equals(StoragePath.parse(warehouse.toString()))) {
+            LocalFolder.createPrivate(warehouse);
+        }
         Path database = settings.databaseDir();
         this.databaseFolder = Stream.of(database, Files.exists(database) ? database.toRealPath() : database)
                 .map(path -> StoragePath.parse(path.toString()))
@@ -117,7 +121,7 @@ public class Locations {
         claims.add(id, Claims.Purpose.DATA, path, false);
     }
 
-    private void checkFree(Caller caller, StoragePath path) {
+    public void checkFree(Caller caller, StoragePath path) {
         SessionPolicy.checkFits(path);
         refuseIf(path.isRoot(), path, "is a whole bucket or file system; a table or volume needs a folder in it");
         obstacle(path).or(() -> keyIsOut(path, caller.id())).ifPresent(why -> refuseIf(true, path, why));
@@ -128,12 +132,21 @@ public class Locations {
                 "encloses an external location");
     }
 
-    /** The folder for a new managed object, under the nearest storage root above it. */
+    /** The folder for a new managed object. */
     public StoragePath managedFolder(Authorized schema, String group, UUID id) {
-        StoragePath nearest = schema.chain().stream()
+        return managedStorage(schema.chain()).resolve(group, id.toString());
+    }
+
+    /** Under the nearest storage root of this chain of containers. */
+    public StoragePath managedStorage(List<Securable> chain) {
+        return chain.stream()
                 .flatMap(level -> level.managedLocation().stream())
                 .reduce(defaultManagedFolder, (outer, inner) -> inner);
-        return nearest.resolve(group, id.toString());
+    }
+
+    /** The one that all catalogs without a root of their own share. */
+    public StoragePath sharedStorage() {
+        return defaultManagedFolder;
     }
 
     public void claimManaged(UUID id, StoragePath path) {
@@ -162,7 +175,7 @@ public class Locations {
         boolean shared = managed.equals(defaultManagedFolder)
                 || claims.holderOf(Claims.Purpose.MANAGED_STORAGE, managed).isPresent();
         refuseIf(
-                !shared && claims.anyLiveWithin(Claims.Purpose.DATA, managed),
+                !shared && claims.anyExternalWithin(managed),
                 root,
                 "has a table in its " + StoragePath.MANAGED_FOLDER + " folder");
         refuseIf(

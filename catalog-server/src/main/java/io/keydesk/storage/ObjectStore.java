@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.RoleArn;
+import io.keydesk.load.Bulkhead;
 import io.keydesk.settings.Settings;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,6 +36,8 @@ final class ObjectStore implements AutoCloseable {
     private static final Duration STS_ATTEMPT = Duration.ofSeconds(2);
     private static final Duration STS_CALL = Duration.ofSeconds(4);
     private static final Duration S3_CALL = Duration.ofSeconds(20);
+
+    final Bulkhead waitingForSts = new Bulkhead("STS");
 
     private final Settings.S3 settings;
     private final AwsCredentialsProvider identity;

@@ -7,7 +7,6 @@ import io.keydesk.domain.Details;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.StoragePath;
-import io.keydesk.load.Bulkhead;
 import io.keydesk.settings.Settings;
 import io.keydesk.store.Claims;
 import io.keydesk.store.Securables;
@@ -30,8 +29,6 @@ class ObjectStores implements AutoCloseable {
 
     /** With the id, since a successor of the same name must not get its predecessor's key. */
     private record Request(@Nullable UUID principalId, String principal, Role role, Scope scope) {}
-
-    private final Bulkhead waitingForSts = new Bulkhead("STS");
 
     private final List<ObjectStore> stores;
     private final Duration ttl;
@@ -87,7 +84,7 @@ class ObjectStores implements AutoCloseable {
         CompletableFuture<SessionKey> ready = keys.getIfPresent(request);
         return ready != null && ready.isDone() && !ready.isCompletedExceptionally()
                 ? ready.join()
-                : waitingForSts.call(() -> fetch(store, request));
+                : store.waitingForSts.call(() -> fetch(store, request));
     }
 
     private SessionKey fetch(ObjectStore store, Request request) {

@@ -1,24 +1,36 @@
 package io.keydesk.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.StoragePath;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.s3.model.S3Error;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** A folder in an object store, reached with a key that opens nothing else. */
-public final class S3Folder extends Folder {
+public final class S3Folder extends StoredFolder {
     private final S3Client s3;
     private final StoragePath root;
     private final AwsRequestOverrideConfiguration signed;
@@ -104,6 +116,94 @@ public final class S3Folder extends Folder {
                         request.bucket(root.bucket()).key(root.prefix() + path).overrideConfiguration(signed)));
     }
 
+    @Override
+    public void walk(Consumer<Stat> visitor) throws IOException {
+        String token = null;
+        do {
+            ListObjectsV2Response page = page(null, token);
+            page.contents().stream()
+                    .filter(object -> !object.key().endsWith("/"))
+                    .forEach(object -> visitor.accept(new Stat(
+                            object.key().substring(root.prefix().length()),
+                            object.size(),
+                            object.lastModified().toEpochMilli())));
+            token = page.nextContinuationToken();
+        } while (token != null);
+    }
+
+    @Override
+    public List<String> subfolders() throws IOException {
+        List<String> names = new ArrayList<>();
+        String token = null;
+        do {
+            ListObjectsV2Response page = page("/", token);
+            page.commonPrefixes()
+                    .forEach(sub -> names.add(sub.prefix()
+                            .substring(root.prefix().length(), sub.prefix().length() - 1)));
+            token = page.nextContinuationToken();
+        } while (token != null);
+        return names;
+    }
+
+    /** A bulk delete answers 200 also when it deleted nothing, and names what it could not. */
+    @Override
+    public boolean purgeSome() throws IOException {
+        // XML cannot carry every character that a key may hold.
+        Map<Boolean, List<String>> keys = page(null, null).contents().stream()
+                .map(S3Object::key)
+                .collect(Collectors.partitioningBy(key -> key.chars().allMatch(c -> c >= ' ' && c < 0xFFFE)));
+        for (String key : requireNonNull(keys.get(false))) {
+            call(
+                    "",
+                    () -> s3.deleteObject(
+                            request -> request.bucket(root.bucket()).key(key).overrideConfiguration(signed)));
+        }
+        List<ObjectIdentifier> bulk = requireNonNull(keys.get(true)).stream()
+                .map(key -> ObjectIdentifier.builder().key(key).build())
+                .toList();
+        List<S3Error> errors = bulk.isEmpty()
+                ? List.of()
+                : call(
+                                "",
+                                () -> s3.deleteObjects(request -> request.bucket(root.bucket())
+                                        .delete(delete -> delete.objects(bulk).quiet(true))
+                                        .overrideConfiguration(signed)))
+                        .errors();
+        if (!errors.isEmpty()) {
+            throw new FileSystemException(
+                    Failure.quote(errors.get(0).key()),
+                    null,
+                    "the store answered "
+                            + Failure.quote(String.valueOf(errors.get(0).code())) + ", and kept " + errors.size()
+                            + " of " + bulk.size() + " files");
+        }
+        return keys.values().stream().anyMatch(some -> !some.isEmpty());
+    }
+
+    /** The client has no identity of its own, so a request without a key is anonymous. */
+    @Override
+    public boolean isOpenToAll(String file) throws IOException {
+        try {
+            call(
+                    file,
+                    () -> s3.headObject(request -> request.bucket(root.bucket()).key(root.prefix() + file)));
+            return true;
+        } catch (FileSystemException | FileNotFoundException refused) {
+            return false;
+        }
+    }
+
+    private ListObjectsV2Response page(@Nullable String delimiter, @Nullable String token) throws IOException {
+        return call(
+                "",
+                () -> s3.listObjectsV2(request -> request.bucket(root.bucket())
+                        .prefix(root.prefix())
+                        .delimiter(delimiter)
+                        .continuationToken(token)
+                        .encodingType(EncodingType.URL)
+                        .overrideConfiguration(signed)));
+    }
+
     /** A {@link FileSystemException} or {@link FileNotFoundException} is final; anything else may pass. */
     private static <T> T call(String path, Supplier<T> request) throws IOException {
         try {
@@ -116,11 +216,20 @@ public final class S3Folder extends Folder {
             if (e.statusCode() == 412) {
                 throw new FileAlreadyExistsException(path);
             }
+            if (e.statusCode() == 403) {
+                throw new Refused(path, answer);
+            }
             throw e.statusCode() < 500 && !e.isThrottlingException()
                     ? new FileSystemException(path, null, answer)
                     : new StoreUnavailable(answer, e);
         } catch (SdkException e) {
             throw new StoreUnavailable("the store could not be reached in time", e);
+        }
+    }
+
+    static final class Refused extends FileSystemException {
+        Refused(String path, String answer) {
+            super(path, null, answer);
         }
     }
 }

@@ -105,11 +105,14 @@ class ChangeLog {
 
     /** What changed from one mark to another. Empty for everything, as when the log does not lead from the one to the other. */
     static Optional<Set<UUID>> between(Connection connection, Mark from, Mark to) throws SQLException {
+        if (from.equals(Mark.NONE) || to.epoch() - from.epoch() > KEPT) {
+            return Optional.empty();
+        }
         Set<UUID> tags = new HashSet<>();
         long next = from.epoch();
         try (PreparedStatement query = connection.prepareStatement(
                 "select epoch, nonce, tags from change_log where epoch between ? and ? order by epoch")) {
-            query.setLong(1, Math.max(from.epoch(), to.epoch() - KEPT));
+            query.setLong(1, from.epoch());
             query.setLong(2, to.epoch());
             try (ResultSet rows = query.executeQuery()) {
                 while (rows.next()) {

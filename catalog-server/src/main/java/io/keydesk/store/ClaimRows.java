@@ -20,22 +20,29 @@ interface ClaimRows extends Repository<ClaimRow, Long> {
 
     @Modifying
     @Query(
-            "delete from ClaimRow c where c.managed = false and c.securableId in (select s.id from SecurableRow s where s.droppedAt = :at)")
+            "update ClaimRow c set c.purpose = 'RELEASED' where c.managed = false and c.securableId in (select s.id from SecurableRow s where s.droppedAt = :at)")
     void releaseDropped(Instant at);
 
-    boolean existsByPathInAndStrandedTrue(List<byte[]> paths);
+    @Query(
+            "select c.id from ClaimRow c where c.path >= :from and c.path < :until and c.purpose = 'DATA' and c.managed = false")
+    List<Long> externalBetween(byte[] from, byte[] until, Limit limit);
+
+    @Query(
+            "select count(*) > 0 from ClaimRow c where c.path in :paths and c.stranded = true and c.purpose <> 'RELEASED'")
+    boolean anyStranded(List<byte[]> paths);
 
     @Modifying(flushAutomatically = true)
     @Query("update ClaimRow c set c.stranded = true where c.path >= :from and c.path < :until")
     void strand(byte[] from, byte[] until);
 
-    @Query("select count(*) from ClaimRow c where c.path >= :from and c.path < :until and c.purpose <> :except")
-    long countBetween(byte[] from, byte[] until, String except);
+    @Query(
+            "select count(*) from ClaimRow c where c.path >= :from and c.path < :until and c.purpose in ('DATA', 'MANAGED_STORAGE')")
+    long countBetween(byte[] from, byte[] until);
 
-    boolean existsBySecurableIdAndPath(UUID id, byte[] path);
+    boolean existsBySecurableIdAndPathAndManagedTrue(UUID id, byte[] path);
 
     @Modifying(flushAutomatically = true)
-    @Query("update ClaimRow c set c.securableId = :heir where c.securableId = :id")
+    @Query("update ClaimRow c set c.securableId = :heir where c.securableId = :id and c.managed = true")
     void handOver(UUID id, UUID heir);
 
     @Modifying

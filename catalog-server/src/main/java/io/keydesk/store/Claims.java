@@ -20,7 +20,9 @@ public class Claims {
         DATA,
         EXTERNAL_LOCATION,
         /** A storage root's {@value StoragePath#MANAGED_FOLDER} folder. Catalogs and schemas may share one. */
-        MANAGED_STORAGE
+        MANAGED_STORAGE,
+        /** A folder that a dropped object had, and that anyone may take. */
+        RELEASED
     }
 
     /**
@@ -47,7 +49,7 @@ public class Claims {
 
     /** The holder of this folder or of one that contains it. */
     public Optional<UUID> holderOf(Purpose purpose, StoragePath path) {
-        // The purpose is no condition of the query, or H2 might walk all claims of that purpose.
+        // The purpose is no condition of the query, or H2 might walk all claims that have it.
         List<byte[]> paths = path.ancestorKeys();
         return sql
                 .query(
@@ -78,9 +80,14 @@ public class Claims {
                 .isEmpty();
     }
 
+    /** Whether a folder that a client named for a table or volume lies in this one. */
+    public boolean anyExternalWithin(StoragePath path) {
+        return !rows.externalBetween(path.key(), path.endKey(), Limit.of(1)).isEmpty();
+    }
+
     /** How many folders of objects and storage roots lie in this one. */
     public long countWithin(StoragePath path) {
-        return rows.countBetween(path.key(), path.endKey(), Purpose.EXTERNAL_LOCATION.name());
+        return rows.countBetween(path.key(), path.endKey());
     }
 
     public boolean anyOverlaps(Purpose purpose, StoragePath path) {
@@ -97,7 +104,7 @@ public class Claims {
     public Cover coverOf(StoragePath path) {
         return cache.find(ChangeLog.LOCATIONS, path, () -> {
                     UUID location = holderOf(Purpose.EXTERNAL_LOCATION, path).orElse(null);
-                    return location == null && rows.existsByPathInAndStrandedTrue(path.ancestorKeys())
+                    return location == null && rows.anyStranded(path.ancestorKeys())
                             ? Optional.empty()
                             : Optional.of(
                                     new ReadCache.Weighed<>(new Cover(location, false), 300 + 2 * path.key().length));

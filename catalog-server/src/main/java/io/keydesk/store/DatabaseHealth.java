@@ -1,6 +1,7 @@
 package io.keydesk.store;
 
 import io.keydesk.domain.Failure;
+import java.util.concurrent.locks.ReentrantLock;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.stereotype.Component;
@@ -8,7 +9,9 @@ import org.springframework.stereotype.Component;
 /** Part of readiness: whether the statement that every request begins with gets an answer in time. */
 @Component("database")
 class DatabaseHealth implements HealthIndicator {
+    private final ReentrantLock checking = new ReentrantLock();
     private final Freshness freshness;
+    private volatile boolean up = true;
 
     DatabaseHealth(Freshness freshness) {
         this.freshness = freshness;
@@ -16,13 +19,18 @@ class DatabaseHealth implements HealthIndicator {
 
     @Override
     public Health health() {
-        try {
-            freshness.confirm(null);
-            return Health.up().build();
-        } catch (Failure e) {
-            return Health.down().build();
-        } finally {
-            freshness.forget();
+        // Anyone can ask, so only one thread at a time may wait for the database.
+        if (checking.tryLock()) {
+            try {
+                freshness.confirm(null);
+                up = true;
+            } catch (Failure e) {
+                up = false;
+            } finally {
+                freshness.forget();
+                checking.unlock();
+            }
         }
+        return (up ? Health.up() : Health.down()).build();
     }
 }

@@ -22,5 +22,9 @@ class FormerNameRow {
 
     String name;
     byte[] foldedName;
+
+    @Nullable
+    Instant droppedAt;
+
     Instant endedAt;
 }

@@ -24,6 +24,11 @@ class GrantQueries {
     private static final String SELECT =
             "select g.id, g.securable_id, g.principal_id, (select p.name from principal p where p.id = g.principal_id), g.privilege, g.expires_at from privilege_grant g where (g.expires_at is null or g.expires_at > ?) and ";
     private static final String IN_FORCE = SELECT + "g.revoked_at is null and ";
+    static final String HOLDER_REMAINS =
+            "not exists (select 1 from principal gone where gone.id = g.principal_id and gone.deleted_at > g.revoked_at)";
+    /** Given a list for an index's first column and any condition on a later one, H2 walks the whole index. No index holds revoked_by. */
+    static final String ON_ANY = SELECT + "g.revoked_by is null and g.securable_id = any(?) order by g.id";
+
     private static final int FEW_PRINCIPALS = 8;
 
     private final JdbcTemplate sql;
@@ -56,11 +61,7 @@ class GrantQueries {
     List<Grant> on(Collection<UUID> securableIds) {
         return Batches.of(
                 securableIds,
-                ids -> sql.query(
-                        IN_FORCE + "g.securable_id = any(?) order by g.id",
-                        GrantQueries::grant,
-                        time(Instant.now()),
-                        ids.toArray(UUID[]::new)));
+                ids -> sql.query(ON_ANY, GrantQueries::grant, time(Instant.now()), ids.toArray(UUID[]::new)));
     }
 
     List<Grant> on(Collection<UUID> securableIds, Moment moment) {
@@ -75,16 +76,28 @@ class GrantQueries {
     }
 
     List<Grant> owners(Collection<UUID> securableIds) {
-        return Batches.of(
-                securableIds,
-                ids -> sql.query(
-                        IN_FORCE + "g.securable_id = any(?) and g.privilege = 'OWNER'",
+        return securableIds.size() == 1
+                ? sql.query(
+                        IN_FORCE + "g.securable_id = ? and g.privilege = 'OWNER'",
                         GrantQueries::grant,
                         time(Instant.now()),
-                        ids.toArray(UUID[]::new)));
+                        securableIds.iterator().next())
+                : on(securableIds).stream()
+                        .filter(grant -> grant.privilege() == Privilege.OWNER)
+                        .toList();
     }
 
-    private static OffsetDateTime time(Instant time) {
+    /** Those that a drop ended, and that would be in force without it. */
+    List<Grant> endedByDrop(UUID securableId, Instant drop) {
+        return sql.query(
+                SELECT + "g.securable_id = ? and g.revoked_at = ? and " + HOLDER_REMAINS,
+                GrantQueries::grant,
+                time(Instant.now()),
+                securableId,
+                time(drop));
+    }
+
+    static OffsetDateTime time(Instant time) {
         return time.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
     }
 

@@ -11,8 +11,9 @@ import org.springframework.data.repository.Repository;
 interface GrantRows extends Repository<GrantRow, Long> {
     String IN_FORCE = "g.revokedAt is null and (g.expiresAt is null or g.expiresAt > :now)";
 
-    String END = "update GrantRow g set g.revokedBy = :by, g.revokedAt = :now, g.revokeReason = :reason where "
-            + IN_FORCE + " and ";
+    /** By revokedBy, for the reason that {@link GrantQueries#ON_ANY} gives. */
+    String END =
+            "update GrantRow g set g.revokedBy = :by, g.revokedAt = :now, g.revokeReason = :reason where g.revokedBy is null and (g.expiresAt is null or g.expiresAt > :now) and ";
 
     @Modifying(flushAutomatically = true)
     @Query(END + "g.id = :id")

@@ -54,7 +54,8 @@ public class Grants {
         }
         Optional<List<Grant>> few = cache.get(securableId, ALL, () -> few(queries.first(FEW + 1, securableId)));
         return inForce(
-                few.orElseGet(() -> cache.get(securableId, principalIds, () -> weighed(query.get()))),
+                few.orElseGet(
+                        () -> cache.get(securableId, principalIds, () -> weighed(query.get(), principalIds.size()))),
                 grant -> principalIds.contains(grant.principalId()));
     }
 
@@ -86,8 +87,8 @@ public class Grants {
                 : new ReadCache.Weighed<>(Optional.of(List.copyOf(all)), all.size() * BYTES_A_GRANT);
     }
 
-    private static ReadCache.Weighed<List<Grant>> weighed(List<Grant> found) {
-        return new ReadCache.Weighed<>(found, (found.size() + 2) * BYTES_A_GRANT);
+    private static ReadCache.Weighed<List<Grant>> weighed(List<Grant> found, int idsInKey) {
+        return new ReadCache.Weighed<>(found, (found.size() + 1) * BYTES_A_GRANT + 70 * idsInKey);
     }
 
     /** An expiry changes no row and evicts nothing, so what is cached is held against the time on every use. */
@@ -121,7 +122,7 @@ public class Grants {
         List<Grant> owners = new ArrayList<>();
         fewOn(securableIds)
                 .forEach((id, few) -> owners.addAll(inForce(
-                        few.orElseGet(() -> cache.get(id, OWNERS, () -> weighed(queries.owners(List.of(id))))),
+                        few.orElseGet(() -> cache.get(id, OWNERS, () -> weighed(queries.owners(List.of(id)), 0))),
                         grant -> grant.privilege() == Privilege.OWNER)));
         return owners;
     }

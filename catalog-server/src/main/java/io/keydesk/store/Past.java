@@ -106,7 +106,8 @@ public class Past {
                                     Stream.concat(parent.ids().stream(), Stream.of(row.id))
                                             .toList(),
                                     !row.createdAt.isAfter(at)
-                                            && (row.droppedAt == null || row.droppedAt.isAfter(at))));
+                                            && Stream.of(row.droppedAt, then == null ? null : then.droppedAt)
+                                                    .allMatch(drop -> drop == null || drop.isAfter(at))));
         }
         return placed;
     }

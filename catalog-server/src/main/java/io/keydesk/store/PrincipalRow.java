@@ -36,6 +36,9 @@ class PrincipalRow {
     Instant createdAt;
     Instant updatedAt;
 
+    @Nullable
+    Instant deletedAt;
+
     void describe(Name newName, Principal.Profile newProfile) {
         name = newName.toString();
         if (name.startsWith("(") && name.endsWith(")")) {

@@ -224,6 +224,11 @@ public class Principals {
         });
     }
 
+    /** A restore gives nothing back to a principal that was deleted after the drop. */
+    public void markDeleted(UUID id, Instant now) {
+        edit(id, now, row -> row.deletedAt = now);
+    }
+
     /** Lets another principal take the name. */
     public void giveUpName(UUID id, Instant now) {
         edit(id, now, row -> {

@@ -66,7 +66,8 @@ public class Retained {
                 row.id,
                 folders,
                 folders.stream()
-                        .filter(folder -> row.retained && claimRows.existsBySecurableIdAndPath(row.id, folder.key()))
+                        .filter(folder -> row.retained
+                                && claimRows.existsBySecurableIdAndPathAndManagedTrue(row.id, folder.key()))
                         .toList(),
                 grants.ownerUntil(row.id, requireNonNull(row.droppedAt)).orElse(null));
     }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 @jakarta.persistence.Table(name = "securable")
 class SecurableRow {
     static final UUID LIVE = new UUID(0, 0);
+    /** What a staging table depends on, so that the index of dependencies finds the abandoned ones. */
+    static final UUID ITS_WRITER = new UUID(0, 1);
 
     @Id
     UUID id;
@@ -56,7 +58,9 @@ class SecurableRow {
         name = securable.name().toString();
         foldedName = securable.name().key();
         details = StoredJson.write(securable.details());
-        dependsOn = securable.details() instanceof Details.ExternalLocation location ? location.credentialId() : null;
+        dependsOn = securable.details() instanceof Details.ExternalLocation location
+                ? location.credentialId()
+                : securable.kind() == Kind.STAGING_TABLE ? ITS_WRITER : null;
         formatId = securable.details() instanceof Details.Table table ? table.formatId() : null;
         createdBy = securable.created().by();
         createdAt = securable.created().at();

@@ -80,4 +80,10 @@ interface SecurableRows extends Repository<SecurableRow, UUID> {
 
     @Query("select s.id from SecurableRow s where s.droppedAt = :at")
     List<UUID> droppedAt(Instant at);
+
+    List<SecurableRow> findByDependsOnAndDroppedAtIsNullAndCreatedAtBefore(UUID id, Instant time, Limit limit);
+
+    @Query(
+            "select s from SecurableRow s where s.droppedAt = :at and exists (select 1 from SecurableRow twin where twin.formatId = s.formatId and (twin.droppedAt is null or twin.droppedAt > :at))")
+    List<SecurableRow> droppedWithALaterTwin(Instant at, Limit limit);
 }

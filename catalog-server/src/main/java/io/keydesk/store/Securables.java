@@ -184,6 +184,14 @@ public class Securables {
                         rows.existsByParentIdAndNameSpaceAndSlot(parentId, nameSpace.name(), SecurableRow.LIVE));
     }
 
+    public List<Securable> stagedBefore(Instant time, int limit) {
+        return rows
+                .findByDependsOnAndDroppedAtIsNullAndCreatedAtBefore(SecurableRow.ITS_WRITER, time, Limit.of(limit))
+                .stream()
+                .map(SecurableRow::value)
+                .toList();
+    }
+
     /** Whether an external location uses this credential. */
     public boolean isDependedOn(UUID id) {
         return rows.existsByDependsOnAndDroppedAtIsNull(id);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.springframework.stereotype.Component;
@@ -107,7 +108,8 @@ public class TableStates {
     public void replace(UUID tableId, TableState state) {
         TableStateRow row = entities.find(TableStateRow.class, tableId);
         freshness.forgetVersion();
-        row.version++;
+        // Random, so that a commit which a failover undid is not taken for the one that replaces it.
+        row.version = ThreadLocalRandom.current().nextLong();
         row.state = StoredJson.write(state);
     }
 }

@@ -31,7 +31,7 @@ import org.springframework.stereotype.Component;
 
 /** Brings a Delta table's columns in line with its log, which engines change without telling the catalog. */
 @Component
-class TrueColumns {
+public class TrueColumns {
     private static final int ATTEMPTS = 3;
 
     private final Folders folders;
@@ -47,7 +47,7 @@ class TrueColumns {
     }
 
     /** Returns the version of the log that it read. */
-    long refresh(Securable table, Address address, String actor, @Nullable String requestId) {
+    public long refresh(Securable table, Address address, String actor, @Nullable String requestId) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             TableState before = states.of(table.id());
             LogSchema schema = read(table, before);

@@ -502,6 +502,11 @@ class PrivilegeMatrixTest extends ServerTest {
                         "path r:OWNER | path r:EXECUTE r:MANAGE",
                         "admin | c:ALL_PRIVILEGES",
                         (w, u) -> u.vendVersion(w.asset('r'), 1, "READ_WRITE_MODEL_VERSION")),
+                rule(
+                        "health",
+                        "admin | path t:SELECT | " + CONTROLS_TABLE,
+                        "path t:MODIFY c:BROWSE",
+                        (w, u) -> u.get(Api.OWN + "/tables/" + w.table + "/health")),
                 rule("list users", "admin", "m:READ_AUDIT c:OWNER", (w, u) -> u.get(Api.USERS)));
     }
 

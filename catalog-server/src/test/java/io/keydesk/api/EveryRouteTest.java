@@ -10,6 +10,7 @@ import io.keydesk.rig.Api;
 import io.keydesk.rig.DeltaTable;
 import io.keydesk.rig.Group;
 import io.keydesk.rig.Reply;
+import io.keydesk.rig.Scratch;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Warehouse;
 import java.lang.reflect.RecordComponent;
@@ -62,6 +63,21 @@ class EveryRouteTest extends ServerTest {
             .ok()
             .required("name")
             .asString();
+    private static final String DROPPED = id(admin.createTable(SCHEMA + ".dropped"));
+    private static final String SCAN = admin.post(
+                    Api.OWN + "/reconciliations",
+                    json(
+                            "within",
+                            admin.newSchema(
+                                    "storage_root", Scratch.folder("root").toString())))
+            .ok()
+            .required("id")
+            .asString();
+
+    static {
+        admin.delete("/tables/" + SCHEMA + ".dropped").expect(200);
+    }
+
     private static final JsonNode VICTIM =
             site.newUser().get("/api/1.0/unity-control/scim2/Me").ok();
 
@@ -133,6 +149,8 @@ class EveryRouteTest extends ServerTest {
                 case "staging-tables" -> STAGED.id();
                 case "credentials", "external-locations" -> ZONE;
                 case "Users" -> VICTIM.required("id").asString();
+                case "trash" -> DROPPED;
+                case "reconciliations" -> SCAN;
                 case "Groups" -> GROUP.id();
                 case "service-principals" -> SERVICE;
                 case "principals" -> VICTIM.required("userName").asString();
@@ -181,6 +199,10 @@ class EveryRouteTest extends ServerTest {
             samples.putAll(json(
                     "userName",
                     "fresh@example.com",
+                    "within",
+                    SCHEMA,
+                    "actions",
+                    List.of("drop-catalog"),
                     "displayName",
                     "fresh",
                     "active",
@@ -258,6 +280,7 @@ class EveryRouteTest extends ServerTest {
     @MethodSource("routes")
     void noTokenAndStrangersStayOut(Route route) {
         route.call(site.anonymous()).expect(401);
+        route.call(new Api(site.url(), "kd_forged", "")).expect(401);
         route.call(site.signIn("stranger@example.com")).expect(403);
     }
 
@@ -293,7 +316,7 @@ class EveryRouteTest extends ServerTest {
             site.anonymous().get(site.url() + open).expect(200);
         }
         site.anonymous().get(site.url() + "/swagger-ui.html").expect(302);
-        for (String closed : List.of("/actuator/env", "/actuator", "/h2-console", "/error", "/")) {
+        for (String closed : List.of("/swagger-ui/.x", "/actuator/env", "/actuator", "/h2-console", "/error", "/")) {
             site.anonymous().get(site.url() + closed).expect(401);
             admin.get(site.url() + closed).refused(404, "NOT_FOUND");
         }

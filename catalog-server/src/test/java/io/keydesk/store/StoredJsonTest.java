@@ -7,6 +7,7 @@ import io.keydesk.domain.ColumnType;
 import io.keydesk.domain.DataFormat;
 import io.keydesk.domain.DeltaLog;
 import io.keydesk.domain.Details;
+import io.keydesk.domain.Finding;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.ModelVersion;
 import io.keydesk.domain.Principal;
@@ -92,6 +93,9 @@ class StoredJsonTest {
                                 new TableState.Iceberg("f", PATH),
                                 new TableState.Revision(3, STAMP)),
                         "{'columns':[],'properties':{},'view':{'definition':'d','dependencies':[{'kind':'TABLE','fullName':'a.b.c','id':'00000000-0000-0000-0000-000000000001'}]},'delta':{'latestVersion':1,'unpublished':[{'version':1,'timestamp':2,'fileName':'f','fileSize':3,'fileModified':4}],'uniform':{'metadataFile':'s3://lake/a%20b','deltaVersion':1,'convertedAt':2,'baseVersion':0}},'iceberg':{'file':'f','location':'s3://lake/a%20b'},'revision':{'number':3,'stamp':{'by':'a','at':'1970-01-01T00:00:00Z'}}}"),
+                Arguments.of(
+                        new Finding(Finding.Type.FORKED, ID, "a.b.c", "l", 2, "m"),
+                        "{'type':'FORKED','tableId':'00000000-0000-0000-0000-000000000001','table':'a.b.c','location':'l','bytes':2,'message':'m'}"),
                 Arguments.of(new Details.Metastore("a2V5"), "{'pageKey':'a2V5'}"),
                 Arguments.of(new Details.Container(null, Map.of(), null), "{'properties':{}}"),
                 Arguments.of(

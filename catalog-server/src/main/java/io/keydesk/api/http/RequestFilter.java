@@ -12,6 +12,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
@@ -35,6 +36,10 @@ class RequestFilter extends OncePerRequestFilter {
     private static final int SPARE_THREADS = 8;
 
     private static final int MEMORY_PER_BODY_BYTE = 12;
+    /** Anyone can call those routes, so they get no share of the memory budget. */
+    private static final long MAX_TOKEN_BODY_BYTES = 64 << 10;
+
+    private static final Duration LONGEST_UPLOAD = Duration.ofMinutes(1);
     private static final long MAX_BODY_BYTES = 16L << 20;
 
     private static final Pattern OTHER_CHARSET = Pattern.compile("(?i)charset\\s*+=\\s*+\"?+(?!utf-?8\\b)");
@@ -89,7 +94,7 @@ class RequestFilter extends OncePerRequestFilter {
                         ErrorCode.UNAVAILABLE,
                         "The server is busy with too many requests. Nothing was changed; try again.");
             }
-            checkSize(request.getContentLengthLong());
+            checkSize(request, request.getContentLengthLong());
             // Spring would find out only when it writes the answer, after the change.
             if (OTHER_CHARSET
                     .matcher(String.join(",", Collections.list(request.getHeaders("Accept"))))
@@ -124,7 +129,11 @@ class RequestFilter extends OncePerRequestFilter {
         }
     }
 
-    private static void checkSize(long bytes) {
+    private static void checkSize(HttpServletRequest request, long bytes) {
+        if (bytes > MAX_TOKEN_BODY_BYTES && Bearers.TOKEN_ROUTES.contains(request.getRequestURI())) {
+            throw new Failure(
+                    ErrorCode.REQUEST_TOO_LARGE, "The request body is larger than a token route's limit of 64 KiB.");
+        }
         if (bytes > MAX_BODY_BYTES) {
             throw new Failure(ErrorCode.REQUEST_TOO_LARGE, "The request body is larger than the limit of 16 MiB.");
         }
@@ -132,6 +141,7 @@ class RequestFilter extends OncePerRequestFilter {
 
     /** Counts a body as it is read, whatever length it announced. */
     private final class Bounded extends HttpServletRequestWrapper {
+        private final long start = System.nanoTime();
         private long bytes;
 
         Bounded(HttpServletRequest request) {
@@ -175,7 +185,10 @@ class RequestFilter extends OncePerRequestFilter {
 
         private void count(int more) {
             bytes += more;
-            checkSize(bytes);
+            checkSize(this, bytes);
+            if (System.nanoTime() - start > LONGEST_UPLOAD.toNanos()) {
+                throw Failure.invalid("The request body did not arrive within a minute.");
+            }
             budget.reserve(Math.max(bytes, getContentLengthLong()) * MEMORY_PER_BODY_BYTE);
         }
     }

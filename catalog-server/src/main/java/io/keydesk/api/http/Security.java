@@ -23,7 +23,7 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 @Configuration(proxyBeanMethods = false)
 class Security implements WebMvcConfigurer {
     private static final Pattern OPEN = Pattern.compile(
-            "/(actuator/health|v3/api-docs|swagger-ui)(/[\\w-][\\w.-]*)*|/v3/api-docs\\.yaml|/swagger-ui\\.html");
+            "/(actuator/health|v3/api-docs|swagger-ui)(?!.*/\\.)(/[\\w./-]*+)?|/v3/api-docs\\.yaml|/swagger-ui\\.html");
 
     private final Bearers bearers;
 

@@ -23,6 +23,8 @@ class TableAnswers {
     private static final byte[] LIST_START = "{\"tables\":[".getBytes(UTF_8);
     private static final int BUFFER_BYTES = 64 << 10;
 
+    @SuppressWarnings(
+            "ArrayRecordComponent") // It is never compared, and a copy for each answer is what it is there to save.
     private record Rendered(Entry entry, TypeWriter reader, byte[] json) {}
 
     /** Weak keys are compared by identity. */

@@ -21,7 +21,15 @@ import tools.jackson.databind.json.JsonMapper;
 public record LogSchema(long version, List<Column> columns) {
     /** @param log the commits that only the catalog knows, if it decides them */
     public static LogSchema read(Folder folder, @Nullable DeltaLog log) {
-        SnapshotBuilder builder = TableManager.loadSnapshot(KernelFiles.ROOT);
+        return read(folder, log, TableManager.loadSnapshot(KernelFiles.ROOT));
+    }
+
+    public static LogSchema readAt(long version, Folder folder, @Nullable DeltaLog log) {
+        return read(folder, log, TableManager.loadSnapshot(KernelFiles.ROOT).atVersion(version));
+    }
+
+    private static LogSchema read(Folder folder, @Nullable DeltaLog log, SnapshotBuilder start) {
+        SnapshotBuilder builder = start;
         if (log != null) {
             builder = builder.withMaxCatalogVersion(log.latestVersion())
                     .withLogData(

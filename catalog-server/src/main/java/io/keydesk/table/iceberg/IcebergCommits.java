@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.iceberg.UpdateRequirement;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
@@ -113,13 +114,23 @@ public class IcebergCommits {
 
     /** Register with overwrite: makes another of the table's own files the current one. */
     void repoint(Caller caller, Address address, Sort sort, String file) {
-        Authorized table = names.writable(caller, Operation.COMMIT, address, sort);
-        MetadataFiles.Stored next = files.read(table.target().folders(), file, sort);
+        repoint(names.writable(caller, Operation.COMMIT, address, sort), file, current -> true);
+    }
+
+    /** @param replaceable is asked about the current file, under the table's lock */
+    void repoint(Authorized table, String file, Predicate<String> replaceable) {
+        MetadataFiles.Stored next = files.read(table.target().folders(), file, Sort.of(table.target()));
         Draft draft = Draft.of(next.metadata());
         if (relocation.check(table, draft)) {
             throw Failure.invalid("The metadata file names a location outside the table's own.");
         }
-        transactions.run(() -> move(table, states.lock(table.target().id()), draft, file));
+        transactions.run(() -> {
+            TableState old = states.lock(table.target().id());
+            if (!replaceable.test(pointer(old))) {
+                throw new Failure(ErrorCode.ABORTED, "The table has had a commit in the meantime.");
+            }
+            return move(table, old, draft, file);
+        });
     }
 
     private List<Swap> commit(Caller caller, List<Wanted> all, Sort sort) {
@@ -232,7 +243,7 @@ public class IcebergCommits {
         audit.addToTransaction(table.caller()
                 .event(
                         now,
-                        Operation.COMMIT,
+                        table.operation(),
                         table.subject(),
                         AuditEvent.Outcome.ALLOWED,
                         null,

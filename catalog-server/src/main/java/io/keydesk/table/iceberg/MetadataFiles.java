@@ -1,7 +1,6 @@
 package io.keydesk.table.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -41,6 +40,8 @@ class MetadataFiles {
     static final int MAX_BYTES = 64 << 20;
 
     private static final Logger LOG = LoggerFactory.getLogger(MetadataFiles.class);
+    private static final Pattern NAMED_BY_UUID =
+            Pattern.compile("(?s).*-(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})[.a-z]*");
     private static final Pattern NUMBERED = Pattern.compile("(?s).*/v?(\\d{1,9})[-.][^/]*");
     /** Parsed metadata takes a few times the memory of its text. */
     private static final int MEMORY_PER_CHARACTER = 5;
@@ -57,7 +58,8 @@ class MetadataFiles {
             .<Key, Stored>weigher(
                     (key, stored) -> 1000 + MEMORY_PER_CHARACTER * stored.json().length())
             .build();
-    private final Bulkhead waitingForStorage = new Bulkhead("The object store");
+    private final Cache<String, Bulkhead> waitingByBucket =
+            Caffeine.newBuilder().maximumSize(1000).build();
     private final Folders folders;
 
     MetadataFiles(Folders folders) {
@@ -112,7 +114,7 @@ class MetadataFiles {
     /** Writes a file of a new name, spelled as the client spelled the location. Nothing is served from it until a pointer names it. */
     Stored write(Securable table, Draft draft, @Nullable String previousFile) {
         Map<String, String> properties = draft.metadata().properties();
-        Matcher previous = NUMBERED.matcher(requireNonNullElse(previousFile, ""));
+
         String file = String.format(
                 Locale.ROOT,
                 "%s/%05d-%s%s.metadata.json",
@@ -120,8 +122,8 @@ class MetadataFiles {
                         .getOrDefault(
                                 Draft.METADATA_PATH, draft.metadata().location().replaceFirst("/+$", "") + "/metadata")
                         .replaceFirst("/+$", ""),
-                previous.matches() ? Long.parseLong(previous.group(1)) + 1 : 0,
-                UUID.randomUUID(),
+                previousFile == null ? 0 : number(previousFile) + 1,
+                signed(table.id(), UUID.randomUUID().getMostSignificantBits()),
                 "gzip".equalsIgnoreCase(properties.get("write.metadata.compression-codec")) ? ".gz" : "");
         Place place = place(table.folders(), file, true);
         attempt(file, () -> {
@@ -135,6 +137,28 @@ class MetadataFiles {
         Stored stored = new Stored(file, Metadata.parse(draft.sort(), file, draft.json()), draft.json(), place);
         cache.put(new Key(table.id(), file), stored);
         return stored;
+    }
+
+    /** The version in a file's name, or -1. */
+    static long number(String file) {
+        Matcher numbered = NUMBERED.matcher(file);
+        return numbered.matches() ? Long.parseLong(numbered.group(1)) : -1;
+    }
+
+    /** Whether this server wrote the file for this table. That tells a commit that it did not finish from another catalog's. */
+    static boolean isOwn(UUID tableId, String file) {
+        Matcher named = NAMED_BY_UUID.matcher(file);
+        return named.matches()
+                && signed(tableId, UUID.fromString(named.group(1)).getMostSignificantBits())
+                        .toString()
+                        .equals(named.group(1));
+    }
+
+    /** Stored file names depend on this function. */
+    private static UUID signed(UUID tableId, long random) {
+        return new UUID(
+                random,
+                UUID.nameUUIDFromBytes((tableId + "/" + random).getBytes(UTF_8)).getLeastSignificantBits());
     }
 
     /** After a commit: forgets the old version, and deletes the files that left the log if the table asks for that. */
@@ -155,7 +179,7 @@ class MetadataFiles {
         }
     }
 
-    private static String name(String file) {
+    static String name(String file) {
         return file.substring(file.lastIndexOf('/') + 1);
     }
 
@@ -173,7 +197,7 @@ class MetadataFiles {
         }
     }
 
-    private Place place(List<StoragePath> within, String file, boolean write) {
+    Place place(List<StoragePath> within, String file, boolean write) {
         StoragePath path = StoragePath.parseLiteral(file);
         StoragePath root = within.stream()
                 .filter(own -> own.contains(path) && !own.equals(path))
@@ -192,7 +216,9 @@ class MetadataFiles {
     }
 
     private <R> R attempt(String file, Io<R> work) {
-        return waitingForStorage.call(() -> run(file, work));
+        return waitingByBucket
+                .get(StoragePath.parseLiteral(file).bucket(), bucket -> new Bulkhead("The table's storage"))
+                .call(() -> run(file, work));
     }
 
     private static <R> R run(String file, Io<R> work) {

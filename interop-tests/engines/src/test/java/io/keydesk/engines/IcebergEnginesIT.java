@@ -4,17 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.keydesk.rig.Api;
-import io.keydesk.rig.Child;
 import io.keydesk.rig.Installation;
-import io.keydesk.rig.Run;
 import io.keydesk.rig.Site;
-import io.keydesk.rig.Tools;
 import io.keydesk.rig.Warehouse;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -26,17 +21,7 @@ class IcebergEnginesIT {
     private final String table = shop.schema() + ".trips";
 
     private String pyIceberg(String step, String name) {
-        Path python = Tools.need("Python with PyIceberg", Child.program("python-iceberg"));
-        return Run.expect(
-                0,
-                Map.of(),
-                python.toString(),
-                Run.project("interop-tests/engines/src/test/python/pyiceberg_client.py"),
-                shop.user().url() + Api.UNITY + "/iceberg",
-                shop.user().token(),
-                shop.catalog(),
-                step,
-                "taxi." + name);
+        return PyIceberg.run(shop.user(), shop.catalog(), step, name);
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -149,5 +150,28 @@ class SparkDeltaIT {
         assertThat(spark.sql("select count(*) from " + shop.schema() + ".rides"))
                 .containsExactly("3");
         assertThatThrownBy(() -> spark.sql("select * from " + table)).hasMessageContaining("TABLE_OR_VIEW_NOT_FOUND");
+    }
+
+    @Test
+    void aTableWithDeletionVectorsIsHealthyAndComesBackFromTheTrashWhole() {
+        spark.sql("create table " + table + " (id int, day string)"
+                + MANAGED.replace("using delta", "using delta partitioned by (day)"));
+        spark.sql("insert into " + table + " select /*+ coalesce(1) */ cast(id as int), 'a b' from range(4)");
+        spark.sql("delete from " + table + " where id = 1");
+        JsonNode info = owner.get("/tables/" + table).ok();
+        assertThat(Installation.minio()
+                        .keys(info.required("storage_location").asString().replace("s3://lake/", "")))
+                .anyMatch(key -> key.contains("deletion_vector_"));
+        assertThat(owner.get(Api.OWN + "/tables/" + table + "/health").ok().toString())
+                .isEqualTo("{\"healthy\":true,\"version\":\"2\",\"findings\":[]}");
+
+        owner.delete("/tables/" + table).expect(200);
+        owner.post(Api.OWN + "/trash/" + info.required("table_id").asString() + "/restore", Map.of())
+                .ok();
+        Spark.forgetTables();
+        spark.sql("insert into " + table + " values (4, 'b')");
+        assertThat(spark.sql("select id from " + table + " order by id")).containsExactly("0", "2", "3", "4");
+        assertThat(spark.sql("select count(*) from " + table + " version as of 1"))
+                .containsExactly("4");
     }
 }

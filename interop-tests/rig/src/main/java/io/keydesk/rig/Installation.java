@@ -18,7 +18,7 @@ public final class Installation {
                 .with(List.of(
                         "--keydesk.storage.s3[0].endpoint=" + tap().url(),
                         "--keydesk.storage.s3[0].sts-endpoint=" + minio.url())));
-        SITE.start(JAR);
+        SITE.with(List.of("--keydesk.reconciliation.safety-age=0s")).start(JAR);
     }
 
     private Installation() {}

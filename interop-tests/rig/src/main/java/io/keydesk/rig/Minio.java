@@ -104,12 +104,28 @@ public final class Minio {
         root.putObject(request -> request.bucket(BUCKET).key(key), RequestBody.fromString(content));
     }
 
+    public void delete(String key) {
+        root.deleteObject(request -> request.bucket(BUCKET).key(key));
+    }
+
+    /** Lets anyone read under this prefix, in place of any earlier such policy. */
+    public void makePublic(String prefix) {
+        root.putBucketPolicy(request -> request.bucket(BUCKET)
+                .policy(
+                        "{\"Version\":\"2012-10-17\",\"Statement\":[{\"Effect\":\"Allow\",\"Principal\":\"*\",\"Action\":\"s3:GetObject\",\"Resource\":\"arn:aws:s3:::"
+                                + BUCKET + "/" + prefix + "*\"}]}"));
+    }
+
     public String get(String key) {
         return root.getObjectAsBytes(request -> request.bucket(BUCKET).key(key)).asUtf8String();
     }
 
     public List<String> keys(String prefix) {
-        return root.listObjectsV2Paginator(request -> request.bucket(BUCKET).prefix(prefix)).contents().stream()
+        return root
+                .listObjectsV2Paginator(
+                        request -> request.bucket(BUCKET).prefix(prefix).encodingType("url"))
+                .contents()
+                .stream()
                 .map(S3Object::key)
                 .toList();
     }

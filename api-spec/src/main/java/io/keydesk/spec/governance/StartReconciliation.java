@@ -1,0 +1,4 @@
+package io.keydesk.spec.governance;
+
+/** The name of a catalog or a schema. */
+public record StartReconciliation(String within) {}

@@ -1,0 +1,61 @@
+package io.keydesk.access;
+
+import io.keydesk.audit.AuditEvent;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.Trashed;
+import io.keydesk.store.Dropped;
+import io.keydesk.store.Grants;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.springframework.stereotype.Component;
+
+/** The gate for dropped objects. It judges a caller as if the object were back, with the grants that it would have. */
+@Component
+public class TrashGate {
+    private final Gate gate;
+    private final Grants grants;
+    private final Dropped dropped;
+
+    TrashGate(Gate gate, Grants grants, Dropped dropped) {
+        this.gate = gate;
+        this.grants = grants;
+        this.dropped = dropped;
+    }
+
+    public Authorized require(Caller caller, Operation operation, Trashed item) {
+        List<Dropped.Level> levels = dropped.chain(item.id());
+        List<Securable> chain = levels.stream().map(Dropped.Level::object).toList();
+        Set<UUID> identities = gate.identities(caller);
+        Holdings holdings = holdings(identities, levels);
+        Decision decision = Policy.need(operation, item.kind()).judge(holdings);
+        if (decision instanceof Decision.Allowed allowed) {
+            return new Authorized(caller, identities, operation, chain, holdings, allowed.until());
+        }
+        throw gate.refuse(
+                caller,
+                operation,
+                new AuditEvent.Subject(item.id(), Authorized.addressOf(chain), true),
+                Gate.explain(
+                        caller, (Decision.Denied) decision, Gate.phrases(chain, "the dropped object " + item.id())));
+    }
+
+    /** For lists, which filter and never refuse. */
+    public boolean permits(Caller caller, Operation operation, Trashed item) {
+        return Policy.need(operation, item.kind()).judge(holdings(gate.identities(caller), dropped.chain(item.id())))
+                instanceof Decision.Allowed;
+    }
+
+    private Holdings holdings(Set<UUID> identities, List<Dropped.Level> levels) {
+        return Holdings.of(
+                levels.stream().map(level -> level.object().id()).toList(),
+                levels.stream()
+                        .flatMap(level -> (level.droppedAt() == null
+                                        ? grants.heldBy(
+                                                identities, level.object().id())
+                                        : dropped.grantsOn(level.object().id(), level.droppedAt()))
+                                .stream())
+                        .filter(grant -> identities.contains(grant.principalId()))
+                        .toList());
+    }
+}

@@ -1,0 +1,90 @@
+package io.keydesk.api.governance;
+
+import io.keydesk.access.Caller;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Finding;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Reconciliation;
+import io.keydesk.domain.Spelling;
+import io.keydesk.health.Reconciliations;
+import io.keydesk.health.Remedy;
+import io.keydesk.health.TableHealth;
+import io.keydesk.spec.governance.ApplyReconciliation;
+import io.keydesk.spec.governance.FindingRecord;
+import io.keydesk.spec.governance.ReconciliationInfo;
+import io.keydesk.spec.governance.StartReconciliation;
+import io.keydesk.spec.governance.TableHealthResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Health")
+@RestController
+@RequestMapping(path = Parameters.BASE, produces = MediaType.APPLICATION_JSON_VALUE)
+class HealthController {
+    private final TableHealth health;
+    private final Reconciliations reconciliations;
+
+    HealthController(TableHealth health, Reconciliations reconciliations) {
+        this.health = health;
+        this.reconciliations = reconciliations;
+    }
+
+    @GetMapping("/tables/{name}/health")
+    TableHealthResponse getTableHealth(Caller caller, @PathVariable String name) {
+        TableHealth.Health found = health.of(caller, Address.parse(Kind.TABLE, name));
+        return new TableHealthResponse(
+                found.findings().isEmpty(),
+                found.version(),
+                found.findings().stream().map(finding -> record(finding, null)).toList());
+    }
+
+    @PostMapping("/reconciliations")
+    ReconciliationInfo startReconciliation(Caller caller, @RequestBody StartReconciliation body) {
+        return info(reconciliations.start(
+                caller, Address.parse(body.within().contains(".") ? Kind.SCHEMA : Kind.CATALOG, body.within())));
+    }
+
+    @GetMapping("/reconciliations/{id}")
+    ReconciliationInfo getReconciliation(Caller caller, @PathVariable String id, PageRequest request) {
+        return info(reconciliations.get(caller, Spelling.uuid("The id", id), request));
+    }
+
+    @PostMapping("/reconciliations/{id}/apply")
+    ReconciliationInfo applyReconciliation(
+            Caller caller, @PathVariable String id, @RequestBody ApplyReconciliation body) {
+        return info(reconciliations.apply(
+                caller,
+                Spelling.uuid("The id", id),
+                body.actions().stream().map(Remedy::parse).collect(Collectors.toSet())));
+    }
+
+    private static ReconciliationInfo info(Reconciliations.Report report) {
+        Reconciliation it = report.scan();
+        return new ReconciliationInfo(
+                it.id().toString(),
+                report.within().toString(),
+                it.state().name(),
+                it.failure(),
+                it.started().by(),
+                Spelling.format(it.started().at()),
+                it.tablesScanned(),
+                report.findings()
+                        .map(item -> record(item.finding(), item.outcome()))
+                        .items(),
+                it.bytesReclaimed(),
+                report.findings().nextToken());
+    }
+
+    private static FindingRecord record(Finding it, @Nullable String outcome) {
+        return new FindingRecord(it.type().name(), it.table(), it.location(), it.bytes(), it.message(), outcome);
+    }
+}

@@ -1,0 +1,77 @@
+package io.keydesk.api.governance;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Spelling;
+import io.keydesk.spec.governance.ListTrashResponse;
+import io.keydesk.spec.governance.RestoreRequest;
+import io.keydesk.spec.governance.Restored;
+import io.keydesk.spec.governance.TrashItem;
+import io.keydesk.trash.Trash;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Trash")
+@RestController
+@RequestMapping(path = Parameters.BASE + "/trash", produces = MediaType.APPLICATION_JSON_VALUE)
+class TrashController {
+    private final Trash trash;
+
+    TrashController(Trash trash) {
+        this.trash = trash;
+    }
+
+    @GetMapping
+    ListTrashResponse listTrash(
+            Caller caller, @RequestParam(required = false) @Nullable String within, PageRequest request) {
+        Page<TrashItem> page = trash.list(caller, Parameters.read(within, Address::split), request)
+                .map(it -> new TrashItem(
+                        it.id().toString(),
+                        it.kind().toString(),
+                        it.fullName(),
+                        it.dropped().by(),
+                        Spelling.format(it.dropped().at()),
+                        Spelling.format(it.purgeAfter()),
+                        it.objects(),
+                        it.purging(),
+                        it.failure()));
+        return new ListTrashResponse(page.items(), page.nextToken());
+    }
+
+    @PostMapping("/{id}/restore")
+    Restored restoreFromTrash(
+            Caller caller, @PathVariable String id, @RequestBody(required = false) @Nullable RestoreRequest body) {
+        UUID object = Spelling.uuid("The id", id);
+        Trash.Restored back =
+                trash.restore(caller, object, body == null || body.newName() == null ? null : Name.of(body.newName()));
+        return new Restored(
+                object.toString(),
+                back.address().kind().toString(),
+                back.address().toString(),
+                back.objects());
+    }
+
+    @DeleteMapping(path = "/{id}", produces = MediaType.ALL_VALUE)
+    ResponseEntity<String> purgeFromTrash(
+            Caller caller,
+            @PathVariable String id,
+            @RequestParam(name = "keep_files", defaultValue = "false") boolean keepFiles) {
+        trash.purge(caller, Spelling.uuid("The id", id), keepFiles);
+        return Answers.deleted();
+    }
+}

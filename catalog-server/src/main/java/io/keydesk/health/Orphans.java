@@ -1,0 +1,95 @@
+package io.keydesk.health;
+
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Finding;
+import io.keydesk.domain.Spelling;
+import io.keydesk.domain.StoragePath;
+import io.keydesk.storage.Folders;
+import io.keydesk.storage.StoredFolder;
+import io.keydesk.store.Claims;
+import io.keydesk.store.Dropped;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** Finds the folders in managed storage that no claim in the whole metastore overlaps. */
+@Component
+class Orphans {
+    private static final Set<String> GROUPS = Set.of("tables", "volumes", "models");
+    /** In shared storage, these hold the prefixes of catalogs and schemas whose root is the default one. */
+    private static final Set<String> CONTAINERS = Set.of("catalogs", "schemas");
+
+    private final Folders folders;
+    private final Claims claims;
+
+    private final Dropped dropped;
+
+    Orphans(Folders folders, Claims claims, Dropped dropped) {
+        this.dropped = dropped;
+        this.folders = folders;
+        this.claims = claims;
+    }
+
+    /** A folder is claimed before its first file is written, so one that is listed and then found unclaimed is no table in the making. */
+    void in(StoragePath storage, Consumer<Finding> found) {
+        try {
+            search(storage, true, found);
+        } catch (IOException | Failure e) {
+            found.accept(new Finding(
+                    Finding.Type.UNREACHABLE_STORAGE,
+                    null,
+                    null,
+                    storage.toString(),
+                    0,
+                    "Managed storage could not be searched: " + Failure.quote(String.valueOf(e.getMessage())) + "."));
+        }
+    }
+
+    private void search(StoragePath folder, boolean top, Consumer<Finding> found) throws IOException {
+        for (String name : folders.open(folder, false).subfolders()) {
+            StoragePath child = child(folder, name).orElse(null);
+            if (child == null || (top && CONTAINERS.contains(name)) || isHeld(child)) {
+                continue;
+            }
+            if ((top && GROUPS.contains(name)) || claims.anyWithin(Claims.Purpose.DATA, child)) {
+                search(child, false, found);
+            } else {
+                StoredFolder.Usage usage = folders.open(child, false).usage();
+                if (usage.files() > 0) {
+                    found.accept(new Finding(
+                            Finding.Type.ORPHAN_STORAGE,
+                            null,
+                            null,
+                            child.toString(),
+                            usage.bytes(),
+                            "No table, volume or model holds this folder of " + usage.files()
+                                    + " file(s), last written at " + usage.newest() + "."));
+                }
+            }
+        }
+    }
+
+    /** Also under another spelling, as when the warehouse was moved and a link left behind: the folder's name is its object's id. */
+    boolean isHeld(StoragePath folder) {
+        String name = folder.parent().pathTo(folder);
+        Stream<StoragePath> ofItsObject = Stream.of(name)
+                .filter(Spelling::isUuid)
+                .flatMap(id -> dropped.object(UUID.fromString(id)).stream())
+                .flatMap(object -> object.folders().stream());
+        return Stream.concat(Stream.of(folder), ofItsObject)
+                .anyMatch(path -> claims.holderOf(Claims.Purpose.DATA, path).isPresent());
+    }
+
+    /** Empty for a name that no key could be limited to. */
+    private static Optional<StoragePath> child(StoragePath folder, String name) {
+        try {
+            return Optional.of(folder.resolve(name)).filter(child -> !child.equals(folder));
+        } catch (Failure unusable) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package io.keydesk.namespace;
+
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.Stamp;
+import io.keydesk.settings.Settings;
+import io.keydesk.store.Claims;
+import io.keydesk.store.Grants;
+import io.keydesk.store.Securables;
+import io.keydesk.store.TrashCan;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.stereotype.Component;
+
+/** What every drop does to the store, whoever asked for it. It runs under the clock, and deletes no file. */
+@Component
+public class Dropping {
+    /** The event that says that something in the trash is due at once. */
+    public record Due() {}
+
+    private final Securables securables;
+    private final Grants grants;
+    private final Claims claims;
+    private final TrashCan trash;
+    private final ApplicationEventPublisher events;
+    private final Duration retention;
+
+    Dropping(
+            Securables securables,
+            Grants grants,
+            Claims claims,
+            TrashCan trash,
+            ApplicationEventPublisher events,
+            Settings settings) {
+        this.securables = securables;
+        this.grants = grants;
+        this.claims = claims;
+        this.trash = trash;
+        this.events = events;
+        this.retention = settings.trash().retention();
+    }
+
+    /**
+     * Returns how many objects were dropped. A staging table was never anything to restore, and a credential or a location holds no files.
+     *
+     * @param chain the metastore, then each level down to the object
+     */
+    public int intoTrash(List<Securable> chain, Address address, Stamp stamp) {
+        int objects = end(chain.get(chain.size() - 1).id(), stamp);
+        if (address.kind().levels().get(0) == Kind.CATALOG) {
+            Duration kept = address.kind() == Kind.STAGING_TABLE ? Duration.ZERO : retention;
+            trash.add(chain, address, objects, stamp, stamp.at().plus(kept));
+            if (kept.isZero()) {
+                events.publishEvent(new Due());
+            }
+        }
+        return objects;
+    }
+
+    int end(UUID id, Stamp stamp) {
+        int objects = securables.drop(id, stamp);
+        grants.endDropped(stamp);
+        claims.releaseDropped(stamp);
+        return objects;
+    }
+}

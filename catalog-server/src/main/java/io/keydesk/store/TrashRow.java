@@ -1,0 +1,47 @@
+package io.keydesk.store;
+
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Stamp;
+import io.keydesk.domain.Trashed;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+@Entity
+@jakarta.persistence.Table(name = "trash")
+class TrashRow {
+    @Id
+    UUID id;
+
+    UUID catalogId;
+    UUID parentId;
+    String kind;
+    String fullName;
+    int objects;
+    String droppedBy;
+    Instant droppedAt;
+    Instant purgeAfter;
+    boolean wasEmpty;
+    boolean purging;
+    Instant dueAt;
+    int failures;
+
+    @Nullable
+    String failure;
+
+    Trashed value() {
+        return new Trashed(
+                id,
+                Kind.valueOf(kind),
+                fullName,
+                objects,
+                new Stamp(droppedBy, droppedAt),
+                purgeAfter,
+                wasEmpty,
+                purging,
+                failures,
+                failure);
+    }
+}

@@ -1,0 +1,181 @@
+package io.keydesk.table;
+
+import io.keydesk.access.Authorized;
+import io.keydesk.audit.AuditEvent;
+import io.keydesk.audit.AuditTrail;
+import io.keydesk.domain.Column;
+import io.keydesk.domain.DeltaLog;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.TableState;
+import io.keydesk.storage.Folder;
+import io.keydesk.storage.Folders;
+import io.keydesk.store.TableStates;
+import io.keydesk.store.Transactions;
+import io.keydesk.table.delta.KernelFiles;
+import io.keydesk.table.delta.LogFiles;
+import io.keydesk.table.delta.LogSchema;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.stereotype.Component;
+
+/** Reads a Delta table's log for a check of its health, and brings the entry up to it. */
+@Component
+public class DeltaInspection {
+    private static final int VERSIONS_TRIED = 20;
+    /** A commit begins with its own time and transaction id. */
+    private static final int BYTES_COMPARED = 64 << 10;
+    /** What VACUUM passes over too: the log, and other hidden files that are not a partition's or the change feed's. */
+    private static final Pattern HIDDEN = Pattern.compile("(?s)(.*/)?(?!_change_data/)[._][^/=]*(/.*)?");
+
+    private final Folders folders;
+    private final TableStates states;
+    private final Transactions transactions;
+    private final TrueColumns columns;
+    private final AuditTrail audit;
+
+    DeltaInspection(
+            Folders folders, TableStates states, Transactions transactions, TrueColumns columns, AuditTrail audit) {
+        this.folders = folders;
+        this.states = states;
+        this.transactions = transactions;
+        this.columns = columns;
+        this.audit = audit;
+    }
+
+    public Inspected inspect(Securable table) throws IOException, Inspected.Unreadable {
+        Folder folder = folders.open(table.folder(), false);
+        DeltaLog before = states.of(table.id()).delta();
+        LogFiles files = new LogFiles(folder);
+        // Read after the listing, it knows every commit of ours that was published by then.
+        DeltaLog log = states.of(table.id()).delta();
+        try {
+            LogSchema schema = LogSchema.read(folder, log);
+            Set<String> named = files.namedFiles(log);
+            if (before != null && !before.equals(log)) {
+                named.addAll(new LogFiles(folder).namedFiles(before));
+            }
+            return new Inspected(
+                    String.valueOf(schema.version()),
+                    file -> HIDDEN.matcher(file.path()).matches()
+                            || file.path().startsWith("metadata/")
+                            || named.contains(LogFiles.lastPart(file.path())),
+                    log == null ? null : foreign(table, notOurs(folder, files.commits(), log)),
+                    schema.columns().stream().map(Column::name).toList());
+        } catch (RuntimeException | FileNotFoundException | OutOfMemoryError | StackOverflowError e) {
+            Folder.throwIfUnreachable(e);
+            String why = String.valueOf(
+                            NestedExceptionUtils.getMostSpecificCause(e).getMessage())
+                    .replace(KernelFiles.ROOT, table.folder().toString());
+            throw new Inspected.Unreadable(
+                    "The Delta log cannot be read: " + Failure.quote(why) + ".", lastReadable(folder, files, log));
+        }
+    }
+
+    private static Inspected.@Nullable Foreign foreign(Securable table, NavigableMap<Long, Folder.Stat> later) {
+        return later.isEmpty()
+                ? null
+                : new Inspected.Foreign(
+                        table.folder() + "/" + later.lastEntry().getValue().path(),
+                        later.size(),
+                        Instant.ofEpochMilli(later.lastEntry().getValue().modifiedMillis()));
+    }
+
+    private static @Nullable String lastReadable(Folder folder, LogFiles files, @Nullable DeltaLog log)
+            throws IOException {
+        long newest = log != null
+                ? log.latestVersion()
+                : files.commits().isEmpty() ? 0 : files.commits().lastKey();
+        for (long version = newest - 1; version >= Math.max(0, newest - VERSIONS_TRIED); version--) {
+            try {
+                return String.valueOf(LogSchema.readAt(version, folder, log).version());
+            } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+                Folder.throwIfUnreachable(e);
+            }
+        }
+        return null;
+    }
+
+    /** The published commits beyond the catalog's latest, and those that stand where one of its own is still to be published. */
+    private static NavigableMap<Long, Folder.Stat> notOurs(
+            Folder folder, NavigableMap<Long, Folder.Stat> published, DeltaLog log) throws IOException {
+        NavigableMap<Long, Folder.Stat> foreign = new TreeMap<>(published.tailMap(log.latestVersion(), false));
+        for (DeltaLog.Commit own : log.unpublished()) {
+            Folder.Stat there = published.get(own.version());
+            if (there != null && !isSame(folder, there, folder.stat("_delta_log/_staged_commits/" + own.fileName()))) {
+                foreign.put(own.version(), there);
+            }
+        }
+        return foreign;
+    }
+
+    private static boolean isSame(Folder folder, Folder.Stat one, Folder.Stat other) throws IOException {
+        int start = (int) Math.min(one.size(), BYTES_COMPARED);
+        return one.size() == other.size()
+                && (start == 0
+                        || Arrays.equals(folder.read(one.path(), 0, start), folder.read(other.path(), 0, start)));
+    }
+
+    /** Takes over the commits that follow the catalog's latest, if the log holds all of the catalog's own, and then the columns. */
+    public void repair(Authorized table, Inspected.@Nullable Foreign seen) throws IOException {
+        Securable object = table.target();
+        DeltaLog log = states.of(object.id()).delta();
+        if (log != null && seen != null) {
+            Folder folder = folders.open(object.folder(), false);
+            NavigableMap<Long, Folder.Stat> commits = new LogFiles(folder).commits();
+            NavigableMap<Long, Folder.Stat> others = notOurs(folder, commits, log);
+            if (!seen.equals(foreign(object, others))) {
+                throw new Failure(ErrorCode.ABORTED, "The other writer is still at work.");
+            }
+            if (others.firstKey() <= log.latestVersion()
+                    || !log.unpublished().stream().allMatch(own -> commits.containsKey(own.version()))) {
+                throw new Failure(
+                        ErrorCode.ABORTED,
+                        "The other writer's history lacks a version of the catalog's, which would be lost.");
+            }
+            DeltaLog next = new DeltaLog(commits.lastKey(), List.of(), log.uniform());
+            try {
+                var unused = LogSchema.read(folder, next);
+            } catch (RuntimeException e) {
+                throw new Failure(
+                        ErrorCode.ABORTED, "The other writer's version " + next.latestVersion() + " cannot be read.");
+            }
+            advance(table, log, next);
+        }
+        columns.refresh(
+                object,
+                table.address(),
+                table.caller().name().toString(),
+                table.caller().requestId());
+    }
+
+    private void advance(Authorized table, DeltaLog from, DeltaLog to) {
+        transactions.run(() -> {
+            TableState old = states.lock(table.target().id());
+            if (!from.equals(old.delta())) {
+                throw new Failure(ErrorCode.ABORTED, "The table has had a commit in the meantime.");
+            }
+            states.replace(table.target().id(), old.withDelta(to));
+            audit.addToTransaction(table.caller()
+                    .event(
+                            Instant.now(),
+                            table.operation(),
+                            table.subject(),
+                            AuditEvent.Outcome.ALLOWED,
+                            null,
+                            Map.of("version", to.latestVersion())));
+            return to;
+        });
+    }
+}

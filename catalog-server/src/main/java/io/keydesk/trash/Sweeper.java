@@ -1,0 +1,177 @@
+package io.keydesk.trash;
+
+import io.keydesk.access.Operation;
+import io.keydesk.audit.AuditEvent;
+import io.keydesk.audit.AuditHistory;
+import io.keydesk.audit.AuditTrail;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.Stamp;
+import io.keydesk.domain.Threads;
+import io.keydesk.domain.Trashed;
+import io.keydesk.namespace.Dropping;
+import io.keydesk.settings.Settings;
+import io.keydesk.store.Clock;
+import io.keydesk.store.Dropped;
+import io.keydesk.store.Securables;
+import io.keydesk.store.TrashCan;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.event.TransactionalEventListener;
+
+/** In the background: drops abandoned staging tables, and purges what is due. Every replica does so. */
+@Component
+class Sweeper implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+    private static final int BATCH = 100;
+    private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+    private static final Duration STAGING_WITHOUT_RETENTION = Duration.ofDays(1);
+
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("sweeper-"));
+    private final AtomicBoolean woken = new AtomicBoolean();
+    private final Settings.Trash settings;
+    private final Clock clock;
+    private final Securables securables;
+    private final Dropped dropped;
+    private final Dropping dropping;
+    private final TrashCan can;
+    private final Purge purge;
+    private final AuditTrail audit;
+    private final AuditHistory history;
+    private final Counter failures;
+    private final AtomicLong failing = new AtomicLong();
+
+    Sweeper(
+            Settings settings,
+            Clock clock,
+            Securables securables,
+            Dropped dropped,
+            Dropping dropping,
+            TrashCan can,
+            Purge purge,
+            AuditTrail audit,
+            AuditHistory history,
+            MeterRegistry metrics) {
+        this.settings = settings.trash();
+        this.clock = clock;
+        this.securables = securables;
+        this.dropped = dropped;
+        this.dropping = dropping;
+        this.can = can;
+        this.purge = purge;
+        this.audit = audit;
+        this.history = history;
+        this.failures = metrics.counter("keydesk.purge.failures");
+        metrics.gauge("keydesk.purge.failing", failing);
+    }
+
+    @EventListener(ContextRefreshedEvent.class)
+    void start() {
+        var unused = thread.scheduleWithFixedDelay(
+                this::sweep, 0, settings.sweepInterval().toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    @TransactionalEventListener(Dropping.Due.class)
+    void wake() {
+        if (!thread.isShutdown() && !woken.getAndSet(true)) {
+            thread.execute(this::sweep);
+        }
+    }
+
+    void sweepAndWaitAMoment() {
+        try {
+            thread.submit(this::sweep).get(5, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException | RejectedExecutionException e) {
+            LOG.debug("The purge goes on after its request: {}", e.toString());
+        }
+    }
+
+    private void sweep() {
+        woken.set(false);
+        try {
+            Duration life = settings.retention().isZero() ? STAGING_WITHOUT_RETENTION : settings.retention();
+            securables.stagedBefore(Instant.now().minus(life), 10 * BATCH).stream()
+                    .filter(staged -> !history.anyKeyIsOut(staged.id()))
+                    .forEach(this::expire);
+            for (List<Trashed> due = can.due(BATCH);
+                    !due.isEmpty() && !thread.isShutdown();
+                    due = due.size() < BATCH ? List.of() : can.due(BATCH)) {
+                due.stream().takeWhile(item -> !thread.isShutdown()).forEach(this::attempt);
+            }
+            failing.set(can.failing());
+        } catch (RuntimeException e) {
+            LOG.warn(
+                    "The trash was not swept: {}",
+                    NestedExceptionUtils.getMostSpecificCause(e).toString());
+        }
+    }
+
+    /** Under the clock it may turn out to have become a table. */
+    private void expire(Securable staged) {
+        clock.tick(now -> securables
+                .byId(staged.id())
+                .filter(still -> still.kind() == Kind.STAGING_TABLE)
+                .map(still -> {
+                    Stamp stamp = new Stamp(Purge.ACTOR, now);
+                    Address address = securables.addressOf(still);
+                    audit.addToTransaction(new AuditEvent(
+                            stamp,
+                            null,
+                            null,
+                            Operation.EXPIRE_STAGING_TABLE.name(),
+                            new AuditEvent.Subject(still.id(), address),
+                            AuditEvent.Outcome.ALLOWED,
+                            null,
+                            Map.of()));
+                    return dropping.intoTrash(
+                            dropped.chain(still.id()).stream()
+                                    .map(Dropped.Level::object)
+                                    .toList(),
+                            address,
+                            stamp);
+                }));
+    }
+
+    private void attempt(Trashed item) {
+        try {
+            purge.run(item, () -> !thread.isShutdown());
+        } catch (IOException | RuntimeException e) {
+            failures.increment();
+            String why = Failure.printable(String.valueOf(e.getMessage()));
+            LOG.warn("The purge of {} failed, and will be tried again: {}", item.id(), why);
+            Duration pause = settings.sweepInterval().multipliedBy(1L << Math.min(item.failures(), 16));
+            can.failed(item.id(), why, Instant.now().plus(Collections.min(List.of(pause, LONGEST_PAUSE))));
+        }
+    }
+
+    @Override
+    public void close() {
+        Threads.finish(thread);
+    }
+}

@@ -1,0 +1,179 @@
+package io.keydesk.trash;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Governance;
+import io.keydesk.access.Operation;
+import io.keydesk.access.TrashGate;
+import io.keydesk.audit.AuditEvent;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.Trashed;
+import io.keydesk.store.Dropped;
+import io.keydesk.store.PageTokens;
+import io.keydesk.store.Past;
+import io.keydesk.store.Securables;
+import io.keydesk.store.TrashCan;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Lists, restores and purges dropped objects. */
+@Service
+public class Trash {
+    private static final String LIST = "trash";
+    private static final int BATCH = 500;
+
+    public record Restored(Address address, int objects) {}
+
+    private final Gate gate;
+    private final TrashGate trashGate;
+    private final Governance governance;
+    private final TrashCan can;
+    private final Dropped dropped;
+    private final Past past;
+    private final Securables securables;
+    private final Reclaiming reclaiming;
+    private final Sweeper sweeper;
+    private final PageTokens tokens;
+
+    Trash(
+            Gate gate,
+            TrashGate trashGate,
+            Governance governance,
+            TrashCan can,
+            Dropped dropped,
+            Past past,
+            Securables securables,
+            Reclaiming reclaiming,
+            Sweeper sweeper,
+            PageTokens tokens) {
+        this.gate = gate;
+        this.trashGate = trashGate;
+        this.governance = governance;
+        this.can = can;
+        this.dropped = dropped;
+        this.past = past;
+        this.securables = securables;
+        this.reclaiming = reclaiming;
+        this.sweeper = sweeper;
+        this.tokens = tokens;
+    }
+
+    /**
+     * What the caller may restore, newest first.
+     *
+     * @param within the parts of the name of a catalog or schema, or null
+     */
+    public Page<Trashed> list(Caller caller, @Nullable List<Name> within, PageRequest request) {
+        long position = tokens.number(request, LIST);
+        Instant before = position == 0 ? null : Instant.EPOCH.plus(position, ChronoUnit.MICROS);
+        Securables.HeldBy candidates = gate.require(caller, Operation.LOOK_UP, Address.METASTORE)
+                .filterFor(Operation.RESTORE, Kind.CATALOG)
+                .orElse(null);
+        Set<UUID> containers = within == null ? null : past.called(within);
+        List<Trashed> found = new ArrayList<>();
+        for (boolean more = true; more && found.size() <= request.size(); ) {
+            List<Trashed> batch = can.list(containers, candidates, before, BATCH);
+            batch.stream()
+                    .filter(item -> candidates == null || trashGate.permits(caller, Operation.RESTORE, item))
+                    .limit(request.size() + 1L - found.size())
+                    .forEach(found::add);
+            more = batch.size() == BATCH;
+            before = more ? batch.get(BATCH - 1).dropped().at() : null;
+        }
+        return tokens.pageByNumber(
+                found,
+                request,
+                LIST,
+                item -> ChronoUnit.MICROS.between(Instant.EPOCH, item.dropped().at()));
+    }
+
+    /** Brings back all that the drop took, or nothing. */
+    public Restored restore(Caller caller, UUID id, @Nullable Name newName) {
+        return governance.change(() -> trashGate.require(caller, Operation.RESTORE, item(id)), change -> {
+            Trashed item = item(id);
+            Securable object = change.authorized().target();
+            Address parent = change.authorized().address().parent();
+            Address address = parent.child(object.kind(), requireNonNullElse(newName, object.name()));
+            if (item.purging()) {
+                throw refuse(item, "its purge has begun.");
+            }
+            if (object.kind() == Kind.TABLE
+                    && !address.name().equals(object.name())
+                    && !change.authorized().permits(Operation.RECLAIM)) {
+                trashGate.require(caller, Operation.RENAME_TABLE, item);
+            }
+            UUID parentId = requireNonNull(object.parentId());
+            if (securables.byId(parentId).isEmpty()) {
+                throw refuse(
+                        item,
+                        "its parent, the " + parent.phrase() + ", is gone."
+                                + (can.byId(parentId).isPresent() ? " Restore that first." : ""));
+            }
+            if (securables.child(parentId, object.kind(), address.name()).isPresent()) {
+                throw object.kind().alreadyExists(address + ". The name is taken, so restore it with a new_name.");
+            }
+            dropped.withALaterTwin(item.dropped().at()).ifPresent(table -> {
+                throw refuse(
+                        item,
+                        "the Iceberg table " + table.name()
+                                + " has been registered again since, and this older entry would fork it.");
+            });
+            reclaiming.claimAgain(change, item);
+            dropped.revive(id, address.name(), item.dropped().at(), change.stamp());
+            can.remove(id);
+            change.record(
+                    new AuditEvent.Subject(id, address),
+                    Map.of("objects", item.objects(), "dropped_as", item.fullName()));
+            return new Restored(address, item.objects());
+        });
+    }
+
+    /**
+     * There is no way back after this. It waits a moment for the files to go, and the rest goes on in the background.
+     *
+     * @param keepFiles gives up on them, for storage that can no longer be reached
+     */
+    public void purge(Caller caller, UUID id, boolean keepFiles) {
+        governance.change(() -> trashGate.require(caller, Operation.PURGE, item(id)), change -> {
+            can.beginPurge(id);
+            if (keepFiles) {
+                dropped.managedClaims(item(id).dropped().at()).forEach(dropped::release);
+            }
+            change.record(Map.of("keep_files", keepFiles));
+            return id;
+        });
+        sweeper.sweepAndWaitAMoment();
+    }
+
+    private Trashed item(UUID id) {
+        return can.byId(id)
+                .filter(item -> item.kind() != Kind.STAGING_TABLE)
+                .orElseThrow(() -> new Failure(
+                        ErrorCode.NOT_FOUND,
+                        "Nothing in the trash has the id " + id
+                                + ". It was restored or purged, or it went with its catalog or schema."));
+    }
+
+    static Failure refuse(Trashed item, String why) {
+        return new Failure(
+                ErrorCode.FAILED_PRECONDITION,
+                "The " + item.kind().noun() + " " + item.fullName() + " cannot be restored: " + why);
+    }
+}
