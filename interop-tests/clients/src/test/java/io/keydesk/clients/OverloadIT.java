@@ -15,8 +15,10 @@ import java.io.InputStreamReader;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -55,9 +57,17 @@ class OverloadIT {
                     .isSubsetOf(400, 503);
 
             List<Socket> inFlight = new ArrayList<>();
-            while (admin.get(Api.ME).status() == 200) {
-                assertThat(inFlight).hasSizeLessThan(SLOTS + 4);
-                inFlight.add(halfARequest(admin, "c" + inFlight.size()));
+            // A request that asks whether the server is full holds a slot itself, and may get another one shed.
+            for (int sent = 0; admin.get(Api.ME).status() == 200; sent++) {
+                assertThat(sent).isLessThan(10 * SLOTS);
+                for (Socket socket : List.copyOf(inFlight)) {
+                    if (socket.getInputStream().available() > 0) {
+                        inFlight.remove(socket);
+                        socket.close();
+                    }
+                }
+                inFlight.add(halfARequest(admin, "c" + sent));
+                LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
             }
             assertThat(admin.get(Api.ME).headers().firstValue("Retry-After")).isPresent();
             site.anonymous().get(site.url() + "/actuator/health/liveness").ok();
@@ -73,7 +83,10 @@ class OverloadIT {
                             .strip());
                 }
             }
-            assertThat(statuses.subList(0, SLOTS - 2)).containsOnly("HTTP/1.1 200");
+            assertThat(statuses)
+                    .isSubsetOf("HTTP/1.1 200", "HTTP/1.1 503")
+                    .filteredOn("HTTP/1.1 200"::equals)
+                    .hasSize(SLOTS);
             assertThat(server.exitStatus()).isEqualTo(143);
             assertThat(server.output()).doesNotContain("ERROR");
         }
