@@ -9,6 +9,7 @@ import io.keydesk.rig.Installation;
 import io.keydesk.rig.Site;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The operations of control.yaml, for which Unity Catalog publishes no client. */
 class ControlApiIT {
@@ -32,8 +33,11 @@ class ControlApiIT {
                 site.url(),
                 user.exchange(user.token(), "").ok().required("access_token").asString(),
                 user.name());
-        assertThat(session.get("/api/1.0/unity-control/scim2/Me").ok())
-                .isEqualTo(admin.get(path).ok());
+        ObjectNode me = (ObjectNode) session.get(Api.ME).ok();
+        assertThat(me.remove("groups"))
+                .map(group -> group.required("display").asString())
+                .containsExactly("account users");
+        assertThat(me).isEqualTo(admin.get(path).ok());
         session.post("/api/1.0/unity-control/auth/logout", json()).ok();
         session.get("/catalogs").expect(401);
         admin.delete(path).expect(200);
