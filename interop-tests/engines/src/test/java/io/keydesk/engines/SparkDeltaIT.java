@@ -89,7 +89,10 @@ class SparkDeltaIT {
         String proposals = location.replace("s3://lake/", "") + "/_delta_log/_staged_commits/";
         int rows = 0;
         // Until a writer has really lost a version, which leaves a proposal that no version names.
-        while (Installation.minio().keys(proposals).size() == rows) {
+        while (Installation.minio().keys(proposals).stream()
+                        .filter(key -> key.endsWith(".json"))
+                        .count()
+                == rows) {
             assertThat(rows).as("rows without a conflict").isLessThan(40);
             rows += 2;
             Stream.of(rows - 2, rows - 1)
