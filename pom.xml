@@ -28,6 +28,7 @@
     <module>api-spec</module>
     <module>identity-stub</module>
     <module>catalog-server</module>
+    <module>catalog-cli</module>
     <module>interop-tests</module>
     <module>benchmarks</module>
   </modules>
@@ -47,6 +48,7 @@
     <jqwik.version>1.9.3</jqwik.version>
     <nullaway.version>0.14.4</nullaway.version>
     <oidc-sdk.version>11.39</oidc-sdk.version>
+    <picocli.version>4.7.7</picocli.version>
     <scim.version>6.0.0</scim.version>
     <springdoc.version>3.2.0</springdoc.version>
     <unitycatalog.version>0.6.0</unitycatalog.version>

@@ -35,8 +35,8 @@ public enum Operation {
     REFRESH,
     /** Turns a staging table into a table. */
     FINISH_STAGING,
-    /** Registers the retained files of a table that someone else owned. */
-    RECLAIM,
+    /** What reaches beyond any one object: another's retained files, shared storage, a table's id of one's choice. */
+    ADMINISTER,
     /** Puts a credential behind an external location. */
     USE_CREDENTIAL,
 

@@ -102,7 +102,7 @@ final class Policy {
             case VEND_READ -> opens(target, false);
             case VEND_READ_WRITE -> opens(target, true);
             case VEND_CREATE_TABLE -> target == Kind.METASTORE ? ADMIN : any(ADMIN, holds(CREATE_EXTERNAL_TABLE, self));
-            case RECLAIM,
+            case ADMINISTER,
                     READ_USERS,
                     CREATE_USER,
                     UPDATE_USER,

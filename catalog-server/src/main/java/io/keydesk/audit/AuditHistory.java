@@ -170,17 +170,30 @@ public class AuditHistory {
                 .isEmpty();
     }
 
-    /** When the last of a principal's keys for an object expires, if any still works. */
-    public Optional<Instant> keysValidUntil(UUID principalId, UUID securableId, List<String> actions) {
+    /**
+     * For each holder, when the last of its keys expires, if any still works.
+     *
+     * @param only null for every holder
+     * @param container the keys are for what the object holds
+     */
+    public Map<UUID, Instant> keysValidUntil(
+            @Nullable UUID only, UUID securableId, boolean container, List<String> actions) {
         Instant now = Instant.now();
-        return Optional.ofNullable(entities.createQuery(
-                        "select max(e.keyExpiresAt) from AuditRow e where e.securableId = :id and e.occurredAt > :since and e.principalId = :principal and e.action in :actions and e.keyExpiresAt > :now",
-                        Instant.class)
-                .setParameter("id", securableId)
-                .setParameter("since", now.minus(LONGEST_KEY))
-                .setParameter("principal", principalId)
-                .setParameter("actions", actions)
-                .setParameter("now", now)
-                .getSingleResultOrNull());
+        Conditions where = new Conditions();
+        where.add(
+                container
+                        ? "exists (select 1 from SecurableRow s join SecurableRow p on p.id = s.parentId where s.id = e.securableId and (p.id = :id or p.parentId = :id))"
+                        : "e.securableId = :id",
+                Map.of("id", securableId));
+        where.add(
+                "e.occurredAt > :since and e.action in :actions and e.keyExpiresAt > :now",
+                Map.of("since", now.minus(LONGEST_KEY), "actions", actions, "now", now));
+        if (only != null) {
+            where.add("e.principalId = :principal", Map.of("principal", only));
+        }
+        return where
+                .grouped(entities, "select e.principalId, max(e.keyExpiresAt) from AuditRow e", "e.principalId")
+                .stream()
+                .collect(Collectors.toMap(row -> (UUID) row[0], row -> (Instant) row[1]));
     }
 }

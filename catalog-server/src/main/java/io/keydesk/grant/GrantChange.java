@@ -1,12 +1,16 @@
 package io.keydesk.grant;
 
 import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Privilege;
+import io.keydesk.domain.Spelling;
 import io.keydesk.domain.Text;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What one request gives to, and takes from, one principal. */
@@ -24,6 +28,35 @@ public record GrantChange(
         if (expiresAt != null && !expiresAt.isAfter(Instant.now())) {
             throw Failure.invalid("expires_at must be in the future.");
         }
+    }
+
+    public static GrantChange parse(
+            Kind kind,
+            String principal,
+            @Nullable List<String> add,
+            @Nullable List<String> remove,
+            @Nullable String reason,
+            @Nullable String expiresAt) {
+        return new GrantChange(
+                Name.ofPrincipal(principal),
+                privileges(kind, add),
+                privileges(kind, remove),
+                reason,
+                expiresAt == null ? null : Spelling.time("expires_at", expiresAt));
+    }
+
+    private static Set<Privilege> privileges(Kind kind, @Nullable List<String> spelled) {
+        return spelled == null
+                ? Set.of()
+                : spelled.stream().map(text -> Privilege.parseFor(kind, text)).collect(Collectors.toSet());
+    }
+
+    public static List<String> spelled(Set<Privilege> privileges) {
+        return privileges.stream().sorted().map(Privilege::toString).toList();
+    }
+
+    GrantChange to(Name holder) {
+        return new GrantChange(holder, add, remove, reason, expiresAt);
     }
 
     /** As in Databricks, revoking ALL PRIVILEGES also revokes each privilege that it stands for. */

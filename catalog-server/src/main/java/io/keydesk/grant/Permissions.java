@@ -1,5 +1,6 @@
 package io.keydesk.grant;
 
+import io.keydesk.access.Authorized;
 import io.keydesk.access.Caller;
 import io.keydesk.access.Change;
 import io.keydesk.access.Gate;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,31 +60,37 @@ public class Permissions {
 
     /** Applies all of the changes, in order, or none. Returns what the principals that they name hold afterwards. */
     public Map<String, Set<Privilege>> update(Caller caller, Address address, List<GrantChange> changes) {
-        if (changes.size() > MAX_CHANGES) {
-            throw Failure.invalid("There are more changes than the limit of 1,000 in one request.");
-        }
+        checkCount(changes);
         return governance.change(caller, Operation.CHANGE_GRANTS, address, change -> {
             if (changes.isEmpty()) {
                 change.record(Map.of());
             }
             UUID target = change.authorized().target().id();
-            List<UUID> named =
-                    changes.stream().map(wanted -> apply(change, wanted)).toList();
+            List<UUID> named = changes.stream()
+                    .map(wanted -> apply(change, change.authorized(), wanted, wanted::removes)
+                            .id())
+                    .toList();
             return byPrincipal(
                     named.stream().distinct().flatMap(principal -> grants.heldBy(Set.of(principal), target).stream()));
         });
     }
 
+    static void checkCount(List<?> changes) {
+        if (changes.size() > MAX_CHANGES) {
+            throw Failure.invalid("There are more changes than the limit of 1,000 in one request.");
+        }
+    }
+
     /** Granting what is already held changes nothing, unless it has another expiry. */
-    private UUID apply(Change change, GrantChange wanted) {
-        UUID target = change.authorized().target().id();
+    Principal apply(Change change, Authorized object, GrantChange wanted, Predicate<Privilege> removes) {
+        UUID target = object.target().id();
         Principal principal = wanted.add().isEmpty()
                 ? principals.named(wanted.principal())
                 : principals.recipient(wanted.principal());
         Set<Privilege> granted = new TreeSet<>(wanted.add());
         Set<Privilege> revoked = new TreeSet<>();
         for (Grant held : grants.heldBy(Set.of(principal.id()), target)) {
-            if (held.privilege() != Privilege.OWNER && wanted.removes(held.privilege())) {
+            if (held.privilege() != Privilege.OWNER && removes.test(held.privilege())) {
                 grants.end(held, change.stamp(), wanted.reason());
                 revoked.add(held.privilege());
             } else if (granted.contains(held.privilege()) && Objects.equals(held.expiresAt(), wanted.expiresAt())) {
@@ -93,7 +101,7 @@ public class Permissions {
         }
         granted.forEach(privilege -> grants.add(
                 target,
-                change.authorized().address(),
+                object.address(),
                 principal.id(),
                 privilege,
                 change.stamp(),
@@ -101,15 +109,16 @@ public class Permissions {
                 wanted.expiresAt()));
 
         Map<String, Object> details = new HashMap<>(Map.of(
-                "principal", principal.name().toString(), "granted", spelled(granted), "revoked", spelled(revoked)));
+                "principal",
+                principal.name().toString(),
+                "granted",
+                GrantChange.spelled(granted),
+                "revoked",
+                GrantChange.spelled(revoked)));
         Optional.ofNullable(wanted.reason()).ifPresent(reason -> details.put("reason", reason));
         Optional.ofNullable(wanted.expiresAt()).ifPresent(end -> details.put("expires_at", end.toString()));
-        change.record(details);
-        return principal.id();
-    }
-
-    private static List<String> spelled(Set<Privilege> privileges) {
-        return privileges.stream().map(Privilege::toString).toList();
+        change.record(object.subject(), details);
+        return principal;
     }
 
     private static Map<String, Set<Privilege>> byPrincipal(Stream<Grant> held) {

@@ -112,7 +112,7 @@ class Repairs {
                                     .isPresent())) {
                 throw new Failure(ErrorCode.ABORTED, "The folder is claimed, or is no longer in managed storage.");
             }
-            if (!scanned.permits(Operation.RECLAIM)
+            if (!scanned.permits(Operation.ADMINISTER)
                     && scanned.target()
                             .managedLocation()
                             .filter(own -> own.contains(orphan))

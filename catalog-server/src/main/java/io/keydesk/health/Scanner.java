@@ -113,7 +113,7 @@ class Scanner implements AutoCloseable {
             eachChild(target, Kind.SCHEMA, scanSchema);
         }
         StoragePath nearest = locations.managedStorage(container.chain());
-        if (target.managedLocation().isPresent() || container.permits(Operation.RECLAIM)) {
+        if (target.managedLocation().isPresent() || container.permits(Operation.ADMINISTER)) {
             storage.add(nearest);
         }
         storage.forEach(folder -> orphans.in(folder, finding -> scans.progress(id, 0, List.of(finding))));

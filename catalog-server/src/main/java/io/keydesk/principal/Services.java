@@ -18,6 +18,7 @@ import io.keydesk.store.ClientSecrets;
 import io.keydesk.store.PageTokens;
 import io.keydesk.store.Principals;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -137,11 +138,28 @@ public class Services {
         });
     }
 
-    public Principal setActive(Caller caller, Name name, boolean active) {
+    /** Null leaves a field as it is. A rename keeps its id, secrets and grants. */
+    public Principal update(Caller caller, Name name, @Nullable Boolean active, @Nullable Name newName) {
+        if (active == null && newName == null) {
+            throw Failure.invalid("The field 'active' or 'new_name' is required.");
+        }
         return governance.change(caller, Operation.UPDATE_SERVICE, Address.METASTORE, change -> {
             Principal service = named(name);
-            change.record(Map.of("principal", service.name().toString(), "active", active));
-            return roster.setActive(change, service, active);
+            Map<String, Object> details =
+                    new HashMap<>(Map.of("principal", service.name().toString()));
+            if (newName != null) {
+                roster.refuseIfAdmin(change, service);
+                roster.checkFree(newName, List.of(), service.id());
+                service = principals.describe(
+                        service.id(), newName, service.profile(), change.stamp().at());
+                details.put("new_name", newName.toString());
+            }
+            if (active != null) {
+                service = roster.setActive(change, service, active);
+                details.put("active", active);
+            }
+            change.record(details);
+            return service;
         });
     }
 

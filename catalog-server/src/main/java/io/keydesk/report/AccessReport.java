@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -159,14 +160,17 @@ public class AccessReport {
                 verdict.allowed() && active,
                 active,
                 steps,
-                object.exists()
-                        ? keysValidUntil(
-                                principal, object.chain().get(object.chain().size() - 1), action)
-                        : null);
+                object.exists() ? keysValidUntil(principal, object, action) : null);
     }
 
-    /** A write key reads too. So does the path key with which a table's maker wrote its first files. */
-    private @Nullable Instant keysValidUntil(Principal principal, UUID id, Action action) {
+    /**
+     * A write key reads too. So does the path key with which a table's maker wrote its first files. A group's keys are
+     * its members', and those of a catalog or schema are for what it holds.
+     */
+    private @Nullable Instant keysValidUntil(Principal principal, Inquiry about, Action action) {
+        UUID id = about.chain().get(about.chain().size() - 1);
+        Kind kind = about.address().kind();
+        boolean group = principal.type() == Principal.Type.GROUP;
         List<String> vends = Stream.of(Operation.VEND_READ, Operation.VEND_READ_WRITE, Operation.VEND_CREATE_TABLE)
                 .filter(vend -> action != Action.WRITE || vend != Operation.VEND_READ)
                 .map(Operation::name)
@@ -174,7 +178,12 @@ public class AccessReport {
         Stream<Instant> byPath = securables.byId(id).stream()
                 .flatMap(object -> object.folders().stream())
                 .flatMap(folder -> pathKeys.heldUntil(folder, principal.id()).stream());
-        return Stream.concat(audit.keysValidUntil(principal.id(), id, vends).stream(), byPath)
+        Map<UUID, Instant> keys = new HashMap<>(audit.keysValidUntil(
+                group ? null : principal.id(), id, kind == Kind.CATALOG || kind == Kind.SCHEMA, vends));
+        if (group && !keys.isEmpty()) {
+            keys.keySet().retainAll(withMembers(Set.of(principal.id()), Moment.of(null)));
+        }
+        return Stream.concat(keys.values().stream(), byPath)
                 .max(Comparator.naturalOrder())
                 .orElse(null);
     }

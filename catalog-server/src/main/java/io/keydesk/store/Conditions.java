@@ -26,4 +26,10 @@ public final class Conditions {
         values.forEach(query::setParameter);
         return query.setMaxResults(limit).getResultList();
     }
+
+    public List<Object[]> grouped(EntityManager entities, String select, String by) {
+        TypedQuery<Object[]> query = entities.createQuery(select + text + " group by " + by, Object[].class);
+        values.forEach(query::setParameter);
+        return query.getResultList();
+    }
 }

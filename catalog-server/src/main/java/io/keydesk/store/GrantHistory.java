@@ -8,6 +8,8 @@ import io.keydesk.domain.Moment;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Principal;
 import jakarta.persistence.EntityManager;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,14 +46,12 @@ public class GrantHistory {
             where.add("h.principalId in :principals", Map.of("principals", holders(filter.principal(), moment)));
         }
         if (filter.securable() != null) {
-            List<UUID> then = filter.asOf() == null
-                    ? List.of()
-                    : past.calledAt(filter.securable(), moment).stream()
-                            .map(Past.Placed::id)
-                            .toList();
+            where.add("h.securableId in :securables", Map.of("securables", called(filter.securable(), filter.asOf())));
+        }
+        if (filter.within() != null) {
             where.add(
-                    "h.securableId in :securables",
-                    Map.of("securables", then.isEmpty() ? past.called(filter.securable()) : then));
+                    "(h.securableId in :within or h.parentId in :within or h.grandparentId in :within) and h.securableType not in ('credential', 'external_location')",
+                    Map.of("within", called(filter.within(), filter.asOf())));
         }
         if (filter.privilege() != null) {
             where.add(
@@ -88,6 +88,15 @@ public class GrantHistory {
                         requireNonNull(holders.get(row.principalId)).name().toString(),
                         requireNonNull(objects.get(row.securableId)).address().toString()))
                 .toList();
+    }
+
+    private Collection<UUID> called(List<Name> fullName, @Nullable Instant asOf) {
+        List<UUID> then = asOf == null
+                ? List.of()
+                : past.calledAt(fullName, Moment.of(asOf)).stream()
+                        .map(Past.Placed::id)
+                        .toList();
+        return then.isEmpty() ? past.called(fullName) : then;
     }
 
     /** Those who had the name at the moment, and if nobody did, whoever has it now. */

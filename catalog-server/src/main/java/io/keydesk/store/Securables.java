@@ -192,6 +192,11 @@ public class Securables {
                 .toList();
     }
 
+    /** By a live, dropped or purged object, or by a principal, whose ids share the cache's tags. */
+    public boolean wasEverUsed(UUID id) {
+        return entities.find(SecurableRow.class, id) != null || entities.find(PrincipalRow.class, id) != null;
+    }
+
     /** Whether an external location uses this credential. */
     public boolean isDependedOn(UUID id) {
         return rows.existsByDependsOnAndDroppedAtIsNull(id);

@@ -45,7 +45,7 @@ class Reclaiming {
             }
             // What another table wrote there meanwhile is not the restorer's to read.
             if (object.details().location() != null
-                    && !change.authorized().permits(Operation.RECLAIM)
+                    && !change.authorized().permits(Operation.ADMINISTER)
                     && dropped.wasUsedSince(old.path(), item.dropped().at())) {
                 locations.require(
                         caller,

@@ -116,7 +116,7 @@ public class Trash {
             }
             if (object.kind() == Kind.TABLE
                     && !address.name().equals(object.name())
-                    && !change.authorized().permits(Operation.RECLAIM)) {
+                    && !change.authorized().permits(Operation.ADMINISTER)) {
                 trashGate.require(caller, Operation.RENAME_TABLE, item);
             }
             UUID parentId = requireNonNull(object.parentId());

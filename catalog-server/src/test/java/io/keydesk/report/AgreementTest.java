@@ -40,6 +40,14 @@ class AgreementTest extends ServerTest {
             world.step(this::remember);
             remember(Instant.now());
             checkThePresent(world.pick(world.users.keySet()));
+            // Chance alone may never pick one of the few who can do something.
+            for (String action : ACTIONS) {
+                world.model.tables().stream()
+                        .flatMap(table -> whoCan(action, table).stream())
+                        .findFirst()
+                        .filter(user -> !outcomesSeen.contains(action + true))
+                        .ifPresent(this::checkThePresent);
+            }
         }
         earlierAnswers.forEach(
                 (path, expected) -> assertThat(ours(admin.get(path).each("principals", "principal")))

@@ -1,4 +1,9 @@
 package io.keydesk.spec.governance;
 
-/** Shuts a service out, or lets it in again. */
-public record UpdateServicePrincipal(Boolean active) {}
+import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jspecify.annotations.Nullable;
+
+/** Shuts a service out, lets it in again, or renames it. */
+public record UpdateServicePrincipal(
+        @Nullable Boolean active,
+        @JsonProperty("new_name") @Nullable String newName) {}

@@ -64,6 +64,7 @@ class AuditController {
             Caller caller,
             @RequestParam(required = false) @Nullable String principal,
             @RequestParam(required = false) @Nullable String securable,
+            @RequestParam(required = false) @Nullable String within,
             @RequestParam(required = false) @Nullable String privilege,
             @RequestParam(name = "as_of", required = false) @Nullable String asOf,
             @RequestParam(name = "include_ended", defaultValue = "false") boolean includeEnded,
@@ -74,6 +75,7 @@ class AuditController {
         GrantFilter filter = new GrantFilter(
                 Parameters.read(principal, Name::ofPrincipal),
                 Parameters.read(securable, Address::split),
+                Parameters.read(within, Address::split),
                 Parameters.read(privilege, text -> Spelling.parse(Privilege.class, "privilege", text)),
                 Parameters.time("as_of", asOf),
                 includeEnded);

@@ -60,7 +60,13 @@ class ServicePrincipalController {
     @PatchMapping("/{name}")
     ServicePrincipalInfo updateServicePrincipal(
             Caller caller, @PathVariable String name, @RequestBody UpdateServicePrincipal body) {
-        return info(services.setActive(caller, Name.ofPrincipal(name), body.active()), null);
+        return info(
+                services.update(
+                        caller,
+                        Name.ofPrincipal(name),
+                        body.active(),
+                        body.newName() == null ? null : Name.ofPrincipal(body.newName())),
+                null);
     }
 
     @PostMapping("/{name}/rotate")

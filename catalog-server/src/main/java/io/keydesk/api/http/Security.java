@@ -2,6 +2,7 @@ package io.keydesk.api.http;
 
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
+import io.keydesk.settings.Settings;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -32,7 +33,7 @@ class Security implements WebMvcConfigurer {
     }
 
     @Bean
-    SecurityFilterChain bearerTokens(HttpSecurity http, ErrorWriter errors) {
+    SecurityFilterChain bearerTokens(HttpSecurity http, ErrorWriter errors, Settings settings) {
         AuthenticationEntryPoint refuse = (request, response, e) -> errors.write(request, response, unauthenticated(e));
 
         return http.csrf(AbstractHttpConfigurer::disable)
@@ -50,8 +51,10 @@ class Security implements WebMvcConfigurer {
                         .authenticated())
                 .oauth2ResourceServer(server -> server.bearerTokenResolver(bearers)
                         .authenticationManagerResolver(bearers::authenticator)
-                        .protectedResourceMetadata(metadata -> metadata.protectedResourceMetadataCustomizer(
-                                claims -> claims.tlsClientCertificateBoundAccessTokens(false)))
+                        .protectedResourceMetadata(metadata -> metadata.protectedResourceMetadataCustomizer(claims -> {
+                            claims.tlsClientCertificateBoundAccessTokens(false);
+                            settings.auth().issuers().forEach(issuer -> claims.authorizationServer(issuer.url()));
+                        }))
                         .authenticationEntryPoint(refuse))
                 .exceptionHandling(handling -> handling.authenticationEntryPoint(refuse))
                 .build();

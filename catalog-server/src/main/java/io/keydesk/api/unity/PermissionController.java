@@ -5,7 +5,6 @@ import io.keydesk.domain.Address;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Privilege;
-import io.keydesk.domain.Spelling;
 import io.keydesk.grant.GrantChange;
 import io.keydesk.grant.Permissions;
 import io.keydesk.report.AccessReport;
@@ -13,18 +12,15 @@ import io.keydesk.report.Via;
 import io.keydesk.spec.unity.EffectivePermissionsList;
 import io.keydesk.spec.unity.EffectivePrivilege;
 import io.keydesk.spec.unity.EffectivePrivilegeAssignment;
-import io.keydesk.spec.unity.PermissionsChange;
 import io.keydesk.spec.unity.PermissionsList;
 import io.keydesk.spec.unity.PrivilegeAssignment;
 import io.keydesk.spec.unity.UpdatePermissions;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -91,24 +87,9 @@ class PermissionController {
                 caller,
                 address,
                 body.changes().stream()
-                        .map(change -> change(address.kind(), change))
+                        .map(it -> GrantChange.parse(
+                                address.kind(), it.principal(), it.add(), it.remove(), it.reason(), it.expiresAt()))
                         .toList()));
-    }
-
-    private static GrantChange change(Kind kind, PermissionsChange it) {
-        Instant expiresAt = it.expiresAt() == null ? null : Spelling.time("expires_at", it.expiresAt());
-        return new GrantChange(
-                Name.ofPrincipal(it.principal()),
-                privileges(kind, it.add()),
-                privileges(kind, it.remove()),
-                it.reason(),
-                expiresAt);
-    }
-
-    private static Set<Privilege> privileges(Kind kind, @Nullable List<String> spelled) {
-        return spelled == null
-                ? Set.of()
-                : spelled.stream().map(text -> Privilege.parseFor(kind, text)).collect(Collectors.toSet());
     }
 
     private static PermissionsList list(Map<String, Set<Privilege>> held) {

@@ -71,10 +71,14 @@ class TableController {
 
     @PostMapping("/tables")
     TableInfo createTable(Caller caller, @RequestBody CreateTable body) {
+        return Infos.table(creation.create(caller, read(body)), TypeWriter.SPARK);
+    }
+
+    static NewTable read(CreateTable body) {
         Address address = Address.of(Kind.TABLE, body.catalogName(), body.schemaName(), body.name());
         TableType type = Spelling.parse(TableType.class, "table_type", body.tableType());
         TableState state = TableState.of(Columns.read(body.columns()), body.properties(), body.comment());
-        NewTable table = type.hasFiles()
+        return type.hasFiles()
                 ? new NewTable(
                         address,
                         type,
@@ -92,7 +96,6 @@ class TableController {
                         state.withView(new TableState.View(
                                 requireNonNullElse(body.viewDefinition(), ""),
                                 References.read(body.viewDependencies()))));
-        return Infos.table(creation.create(caller, table), TypeWriter.SPARK);
     }
 
     @PostMapping("/staging-tables")

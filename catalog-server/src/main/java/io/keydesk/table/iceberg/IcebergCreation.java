@@ -206,7 +206,7 @@ public class IcebergCreation {
 
     boolean mayReclaim(Caller caller, Retained.Table old) {
         Authorized metastore = gate.require(caller, Operation.LOOK_UP, Address.METASTORE);
-        return metastore.permits(Operation.RECLAIM)
+        return metastore.permits(Operation.ADMINISTER)
                 || (old.formerOwner() != null && metastore.identities().contains(old.formerOwner()));
     }
 }

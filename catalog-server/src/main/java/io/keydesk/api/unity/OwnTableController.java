@@ -3,27 +3,45 @@ package io.keydesk.api.unity;
 import io.keydesk.access.Caller;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.Kind;
+import io.keydesk.domain.Spelling;
+import io.keydesk.spec.unity.AdoptTable;
 import io.keydesk.spec.unity.TableInfo;
+import io.keydesk.table.Adoption;
 import io.keydesk.table.Tables;
 import io.keydesk.table.column.TypeWriter;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Keydesk's own route, which stands here because it answers with a table as this API shows it. */
+/** Keydesk's own routes, which stand here because they answer with a table as this API shows it. */
 @Tag(name = "Tables")
 @RestController
-class RefreshController {
+class OwnTableController {
     private final Tables tables;
 
-    RefreshController(Tables tables) {
+    private final Adoption adoption;
+
+    OwnTableController(Tables tables, Adoption adoption) {
+        this.adoption = adoption;
         this.tables = tables;
     }
 
     @PostMapping(path = "/api/keydesk/v1/tables/{name}/refresh", produces = MediaType.APPLICATION_JSON_VALUE)
     TableInfo refreshTable(Caller caller, @PathVariable String name) {
         return Infos.table(tables.refresh(caller, Address.parse(Kind.TABLE, name)), TypeWriter.SPARK);
+    }
+
+    @PostMapping(path = "/api/keydesk/v1/adopted-tables", produces = MediaType.APPLICATION_JSON_VALUE)
+    TableInfo adoptTable(Caller caller, @RequestBody AdoptTable body) {
+        return Infos.table(
+                adoption.adopt(
+                        caller,
+                        TableController.read(body.table()),
+                        Spelling.uuid("table_id", body.tableId()),
+                        body.latestVersion()),
+                TypeWriter.SPARK);
     }
 }

@@ -1,0 +1,106 @@
+package io.keydesk.cli.access;
+
+import static java.util.stream.Collectors.joining;
+
+import io.keydesk.cli.http.Json;
+import io.keydesk.cli.http.Problem;
+import io.keydesk.cli.http.Server;
+import io.keydesk.cli.shell.Securable;
+import io.keydesk.cli.shell.Shell;
+import io.keydesk.cli.shell.Span;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+
+@Command(description = "Grants privileges on an object.")
+public final class Grant implements Runnable {
+    private final Shell shell;
+
+    @Mixin
+    final Privileges privileges = new Privileges();
+
+    @Option(names = "--to", paramLabel = "PRINCIPAL", required = true, description = "A user, group or service.")
+    String principal = "";
+
+    @Option(names = "--with-use", description = "Adds USE CATALOG and USE SCHEMA, without which it opens nothing.")
+    boolean withUse;
+
+    @Option(
+            names = "--for",
+            paramLabel = "TIME",
+            converter = Span.class,
+            description = "Lets it expire after 30m, 8h, 7d or the like.")
+    @Nullable
+    Duration span;
+
+    public Grant(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public void run() {
+        Server server = shell.server();
+        Securable object = privileges.object();
+        Instant end = span == null ? null : Instant.now().plus(span).truncatedTo(ChronoUnit.SECONDS);
+        List<JsonNode> changes = new ArrayList<>(List.of(change(object, privileges.names(), end)));
+        if (withUse) {
+            List<Securable> above = object.above();
+            if (above.isEmpty() && !object.isContainer()) {
+                throw new Problem("--with-use is for a catalog and what lies in one.");
+            }
+            Securable catalog = above.isEmpty() ? object : above.get(0);
+            use(server, catalog, "USE CATALOG", end).ifPresent(changes::add);
+            use(server, above.size() == 2 ? above.get(1) : object, "USE SCHEMA", end)
+                    .ifPresent(changes::add);
+        }
+        JsonNode made;
+        try {
+            made = server.own().post("/grant-changes", Json.object("changes", changes));
+        } catch (Problem e) {
+            throw new Problem(String.valueOf(e.getMessage()).replaceFirst("^changes\\[\\d+]: ", ""));
+        }
+        shell.answer(
+                made,
+                out -> Json.list(made, "changes")
+                        .forEach(change -> out.say("Granted " + String.join(", ", Json.texts(change, "add")) + " on "
+                                + Securable.of(change) + " to " + Json.text(change, "principal")
+                                + (end == null ? "." : ", until " + end + "."))));
+        if (!withUse && !object.above().isEmpty()) {
+            hint(server, object);
+        }
+    }
+
+    /** A grant that is there and lasts long enough is left alone: granting it again would shorten it. */
+    private Optional<JsonNode> use(Server server, Securable container, String privilege, @Nullable Instant end) {
+        boolean held = Privileges.held(server, container, principal).stream()
+                .filter(row -> Set.of(privilege, "ALL PRIVILEGES", "OWNER").contains(Json.text(row, "privilege")))
+                .anyMatch(row -> !row.hasNonNull("expires_at")
+                        || (end != null
+                                && !Instant.parse(Json.text(row, "expires_at")).isBefore(end)));
+        return held ? Optional.empty() : Optional.of(change(container, List.of(privilege), end));
+    }
+
+    private JsonNode change(Securable object, List<String> add, @Nullable Instant end) {
+        return object.change(principal, "add", add, "reason", privileges.reason, "expires_at", end);
+    }
+
+    private void hint(Server server, Securable object) {
+        String missing = Json.list(Reasons.explain(server, object, principal, "READ", null), "steps").stream()
+                .filter(step -> !step.path("held").asBoolean(false)
+                        && Json.text(step, "needs").startsWith("USE "))
+                .map(step -> Json.text(step, "needs") + " on " + Json.text(step, "on"))
+                .collect(joining(" and "));
+        if (!missing.isEmpty()) {
+            shell.terminal().warn(principal + " still needs " + missing + ", which --with-use adds.");
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package io.keydesk.cli.access;
+
+import io.keydesk.cli.http.Http;
+import io.keydesk.cli.http.Json;
+import io.keydesk.cli.http.Problem;
+import io.keydesk.cli.http.Server;
+import io.keydesk.cli.shell.Securable;
+import io.keydesk.cli.shell.Shell;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(description = "Revokes privileges, and says what access remains, and until when live keys work.")
+public final class Revoke implements Runnable {
+    private final Shell shell;
+
+    @Mixin
+    final Privileges privileges = new Privileges();
+
+    @Option(names = "--from", paramLabel = "PRINCIPAL", required = true, description = "A user, group or service.")
+    String principal = "";
+
+    public Revoke(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public void run() {
+        Server server = shell.server();
+        Securable object = privileges.object();
+        List<String> names = privileges.names();
+        List<String> revoked = new ArrayList<>(Privileges.held(server, object, principal).stream()
+                .map(row -> Json.text(row, "privilege"))
+                .filter(held -> !held.equals("OWNER"))
+                .toList());
+        JsonNode left = server.unity()
+                .patch(
+                        "/permissions" + object.path(),
+                        Json.object(
+                                "changes",
+                                List.of(Json.object(
+                                        "principal", principal, "remove", names, "reason", privileges.reason))));
+        revoked.removeAll(Json.texts(left.at("/privilege_assignments/0"), "privileges"));
+
+        ObjectNode answer = object.change(principal, "revoked", revoked);
+        List<String> lines = new ArrayList<>(List.of(
+                revoked.isEmpty()
+                        ? principal + " held no such grant of its own on " + object + "."
+                        : "Revoked " + String.join(", ", revoked) + " on " + object + " from " + principal + "."));
+        try {
+            List<String> remaining = remaining(server, object, names);
+            JsonNode keys = Reasons.explain(
+                    server,
+                    object,
+                    principal,
+                    names.stream().allMatch(name -> name.matches("MODIFY|WRITE .*")) ? "WRITE" : "READ",
+                    null);
+            answer.setAll(Json.object("remaining", remaining, "keys_valid_until", keys.get("keys_valid_until")));
+            lines.add(
+                    remaining.isEmpty()
+                            ? "No other grant gives it."
+                            : "Access remains by another path: " + String.join("; ", remaining) + ".");
+            lines.add(Reasons.keys(keys).orElse("No key that was handed out still works."));
+        } catch (Problem e) {
+            // The revoke has happened, and may have taken the caller's own right to ask.
+            lines.add("What access remains cannot be told: " + e.getMessage());
+        }
+        shell.answer(answer, out -> lines.forEach(out::say));
+    }
+
+    /** The grants of the principal and its groups, on the object, above it and below it, that still give what was revoked. */
+    private List<String> remaining(Server server, Securable object, List<String> names) {
+        Predicate<String> gives = held -> names.contains(held)
+                || (names.contains("ALL PRIVILEGES") && !held.equals("MANAGE"))
+                || (held.equals("ALL PRIVILEGES") && !names.equals(List.of("MANAGE")));
+        Set<String> ways = new LinkedHashSet<>();
+        Json.list(Reasons.explain(server, object, principal, "MANAGE", null), "steps").stream()
+                .flatMap(step -> step.path("via").valueStream())
+                .filter(via -> Json.text(via, "privilege").equals("OWNER")
+                        && Securable.of(via).type().equals(object.type()))
+                .forEach(via -> ways.add(way("OWNER", object, Json.text(via, "principal"))));
+        for (JsonNode holder : Json.list(
+                server.unity().get(Http.query("/effective-permissions" + object.path(), "principal", principal)),
+                "privilege_assignments")) {
+            Json.list(holder, "privileges").stream()
+                    .filter(held -> gives.test(Json.text(held, "privilege")))
+                    .forEach(held -> ways.add(way(
+                            Json.text(held, "privilege"),
+                            held.hasNonNull("inherited_from_name")
+                                    ? Securable.of(
+                                            Json.text(held, "inherited_from_type"),
+                                            Json.text(held, "inherited_from_name"))
+                                    : object,
+                            Json.text(holder, "principal"))));
+        }
+        if (object.isContainer()) {
+            server.own()
+                    .all(Http.query("/grants", "within", object.name(), "principal", principal), "grants")
+                    .filter(row ->
+                            !Securable.of(row).type().equals(object.type()) && gives.test(Json.text(row, "privilege")))
+                    .forEach(row ->
+                            ways.add(way(Json.text(row, "privilege"), Securable.of(row), Json.text(row, "principal"))));
+        }
+        return List.copyOf(ways);
+    }
+
+    private static String way(String privilege, Securable on, String holder) {
+        return privilege + " on " + on + ", held by " + holder;
+    }
+}

@@ -1,0 +1,201 @@
+package io.keydesk.cli.grantfile;
+
+import static java.util.Objects.requireNonNull;
+
+import io.keydesk.cli.http.Http;
+import io.keydesk.cli.http.Json;
+import io.keydesk.cli.http.Problem;
+import io.keydesk.cli.http.Server;
+import io.keydesk.cli.shell.Securable;
+import io.keydesk.cli.shell.Shell;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What must change for a catalog's grants to be a file's. The server checks every line first, and spells its names. */
+final class Difference {
+    private static final int BATCH = 1000;
+    private static final Pattern INDEXED = Pattern.compile("(?s)changes\\[(\\d+)]: (.*)");
+    private static final String PRUNED = "not in the grants file";
+
+    private final Shell shell;
+    private final Server server;
+    private final GrantFile file;
+    private final Map<Holding.Key, Holding> wanted = new HashMap<>();
+    private final Map<Holding.Key, String> refusals = new HashMap<>();
+    private final List<Holding> toGrant = new ArrayList<>();
+    private final List<Holding> toChange = new ArrayList<>();
+    private final List<Holding> extra = new ArrayList<>();
+
+    Difference(Shell shell, String fileName) {
+        this.shell = shell;
+        this.file = new GrantFile(fileName);
+        this.server = shell.server();
+        String catalog;
+        try {
+            catalog = Json.text(server.unity().get("/catalogs/" + Http.encode(file.catalog())), "name");
+        } catch (Problem e) {
+            // An auditor reads a catalog's grants without being able to see the catalog.
+            if (e.status() != 403) {
+                throw e.isRefusal() ? file.at(file.catalogLine(), String.valueOf(e.getMessage())) : e;
+            }
+            catalog = file.catalog();
+        }
+        List<Holding> held = Holding.in(server, catalog);
+        check(catalog);
+        Map<Holding.Key, Holding> missing = new HashMap<>(wanted);
+        for (Holding now : held) {
+            Holding wish = missing.remove(now.key());
+            if (wish == null) {
+                extra.add(now);
+            } else if (!Objects.equals(wish.expiresAt(), now.expiresAt())) {
+                toChange.add(wish);
+            }
+        }
+        missing.values().stream().sorted(Holding.ORDER).forEach(toGrant::add);
+    }
+
+    /** An entry that has expired counts as absent, or every file would go bad in time. */
+    private void check(String catalog) {
+        Instant now = Instant.now();
+        List<GrantFile.Wish> live = new ArrayList<>();
+        for (GrantFile.Wish wish : file.wishes()) {
+            if (wish.expiresAt() == null || wish.expiresAt().isAfter(now)) {
+                live.add(wish);
+            } else {
+                shell.terminal()
+                        .warn(String.valueOf(
+                                file.at(wish.privilegeLine(), "This grant has expired, and counts as absent.")
+                                        .getMessage()));
+            }
+        }
+        List<ObjectNode> changes = live.stream()
+                .map(wish -> wish.object()
+                        .change(
+                                wish.principal(),
+                                "add",
+                                List.of(wish.privilege()),
+                                "expires_at",
+                                wish.expiresAt(),
+                                "reason",
+                                wish.reason()))
+                .toList();
+        List<JsonNode> spelled = send(changes, true, (index, why) -> file.at(lineOf(live.get(index), why), why));
+        for (int i = 0; i < live.size(); i++) {
+            Holding wish = Holding.of(
+                    spelled.get(i),
+                    Json.texts(spelled.get(i), "add").get(0),
+                    live.get(i).privilegeLine());
+            Securable object = wish.key().object();
+            Securable top = object.above().isEmpty() ? object : object.above().get(0);
+            if (!top.type().equals("catalog") || !top.name().equalsIgnoreCase(catalog)) {
+                throw file.at(
+                        live.get(i).objectLine(),
+                        "The file is for catalog " + catalog + ", in which " + object + " does not lie.");
+            }
+            Holding twin = wanted.putIfAbsent(wish.key(), wish);
+            if (twin != null && !Objects.equals(twin.expiresAt(), wish.expiresAt())) {
+                throw file.at(wish.line(), "Line " + twin.line() + " has the same grant with another expiry.");
+            }
+            Optional.ofNullable(Json.textOrNull(spelled.get(i), "refusal"))
+                    .ifPresent(why -> refusals.put(wish.key(), why));
+        }
+    }
+
+    private static int lineOf(GrantFile.Wish wish, String why) {
+        if (why.matches("(?is)(Unknown privilege|OWNER cannot|[A-Z ]+ means nothing).*")) {
+            return wish.privilegeLine();
+        }
+        return why.matches("(?is)(The |A )?principal.*") ? wish.principalLine() : wish.objectLine();
+    }
+
+    void print(boolean prune, boolean applied) {
+        shell.answer(
+                Json.object(
+                        "applied",
+                        applied,
+                        "grant",
+                        toGrant.stream().map(Holding::granting).toList(),
+                        "change",
+                        toChange.stream().map(Holding::granting).toList(),
+                        prune ? "revoke" : "kept",
+                        extra.stream().map(held -> held.revoking(PRUNED)).toList()),
+                out -> {
+                    toGrant.forEach(wish -> out.say("+ " + wish));
+                    toChange.forEach(
+                            wish -> out.say("~ " + wish + (wish.expiresAt() == null ? " with no expiry" : "")));
+                    extra.forEach(held -> out.say((prune ? "- " : "? ") + held));
+                    out.say((applied
+                                            ? "Granted %d, changed %d, revoked %d."
+                                            : "%d to grant, %d to change, %d to revoke.")
+                                    .formatted(toGrant.size(), toChange.size(), prune ? extra.size() : 0)
+                            + (prune || extra.isEmpty()
+                                    ? ""
+                                    : " Not in the file, and revoked only with --prune: " + extra.size() + "."));
+                });
+    }
+
+    void apply(boolean prune) {
+        List<Holding> gains = Stream.concat(toGrant.stream(), toChange.stream()).toList();
+        List<ObjectNode> losses =
+                prune ? extra.stream().map(held -> held.revoking(PRUNED)).toList() : List.of();
+        gains.stream()
+                .filter(wish -> refusals.containsKey(wish.key()))
+                .findFirst()
+                .ifPresent(wish -> {
+                    throw file.at(wish.line(), requireNonNull(refusals.get(wish.key())));
+                });
+        send(losses, true, (index, why) -> new Problem(why)).stream()
+                .filter(loss -> loss.hasNonNull("refusal"))
+                .findFirst()
+                .ifPresent(loss -> {
+                    throw new Problem(Json.text(loss, "refusal"));
+                });
+        if (!losses.isEmpty()) {
+            shell.confirm(
+                    "Revoke the " + losses.size() + " grants that are not in the file, which plan --prune lists?");
+        }
+        send(
+                Stream.concat(gains.stream().map(Holding::granting), losses.stream())
+                        .toList(),
+                false,
+                (index, why) -> {
+                    String what = index < BATCH
+                            ? why
+                            : why + " The first " + index / BATCH * BATCH + " changes were applied.";
+                    return index < gains.size() ? file.at(gains.get(index).line(), what) : new Problem(what);
+                });
+    }
+
+    private List<JsonNode> send(List<ObjectNode> changes, boolean dryRun, BiFunction<Integer, String, Problem> blame) {
+        List<JsonNode> answers = new ArrayList<>();
+        for (int from = 0; from < changes.size(); from += BATCH) {
+            try {
+                answers.addAll(Json.list(
+                        server.own()
+                                .post(
+                                        "/grant-changes",
+                                        Json.object(
+                                                "dry_run",
+                                                dryRun,
+                                                "changes",
+                                                changes.subList(from, Math.min(from + BATCH, changes.size())))),
+                        "changes"));
+            } catch (Problem e) {
+                Matcher refused = INDEXED.matcher(String.valueOf(e.getMessage()));
+                throw refused.matches() ? blame.apply(from + Integer.parseInt(refused.group(1)), refused.group(2)) : e;
+            }
+        }
+        return answers;
+    }
+}

@@ -1,0 +1,196 @@
+package io.keydesk.cli.grantfile;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.keydesk.cli.http.Problem;
+import io.keydesk.cli.shell.Securable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/** Reads a file's nodes and not its values, so that each has a line, and a name such as 007 stays text. */
+final class GrantFile {
+    /** One privilege as the file spells it, with the line of each part. */
+    record Wish(
+            Securable object,
+            String principal,
+            String privilege,
+            @Nullable Instant expiresAt,
+            @Nullable String reason,
+            int objectLine,
+            int principalLine,
+            int privilegeLine) {}
+
+    private final String name;
+    private final String catalog;
+    private final int catalogLine;
+    private final List<Wish> wishes = new ArrayList<>();
+
+    GrantFile(String name) {
+        this.name = name;
+        Node root = parse().orElseThrow(() -> at(1, "The file is empty: keydesk export writes one to start from."));
+        Map<String, Node> top = fields(root, List.of("catalog", "grants"), List.of());
+        this.catalog = text(requireNonNull(top.get("catalog")));
+        this.catalogLine = line(requireNonNull(top.get("catalog")));
+        Node grants = requireNonNull(top.get("grants"));
+        if (!(grants instanceof SequenceNode entries)) {
+            throw at(line(grants), "grants must be a list, which is [] if it is to be empty.");
+        }
+        entries.getValue().forEach(this::read);
+    }
+
+    String catalog() {
+        return catalog;
+    }
+
+    int catalogLine() {
+        return catalogLine;
+    }
+
+    List<Wish> wishes() {
+        return wishes;
+    }
+
+    Problem at(int line, String what) {
+        return new Problem(name + ", line " + line + ": " + what);
+    }
+
+    private Optional<Node> parse() {
+        try (InputStream in = name.equals("-") ? System.in : Files.newInputStream(Path.of(name))) {
+            return new Compose(LoadSettings.builder()
+                            .setSchema(new CoreSchema())
+                            .setCodePointLimit(Integer.MAX_VALUE)
+                            .setMaxAliasesForCollections(Integer.MAX_VALUE)
+                            .build())
+                    .composeInputStream(in);
+        } catch (MarkedYamlEngineException e) {
+            throw at(
+                    e.getProblemMark().map(Mark::getLine).orElse(0) + 1,
+                    "This is not valid YAML: "
+                            + Stream.of(e.getContext(), e.getProblem())
+                                    .filter(Objects::nonNull)
+                                    .collect(joining(", "))
+                                    .strip()
+                            + ".");
+        } catch (YamlEngineException e) {
+            throw new Problem(name
+                    + (e.getCause() instanceof CharacterCodingException
+                            ? " is not in UTF-8: save it in that encoding."
+                            : " cannot be read as YAML: " + Problem.reason(e) + "."));
+        } catch (IOException e) {
+            throw new Problem("Cannot open the file " + name + ".");
+        }
+    }
+
+    private void read(Node entry) {
+        Map<String, Node> fields =
+                fields(entry, List.of("securable", "principal", "privileges"), List.of("type", "expires_at", "reason"));
+        Function<String, Optional<Node>> optional =
+                key -> Optional.ofNullable(fields.get(key)).filter(node -> !isNothing(node));
+        Node object = requireNonNull(fields.get("securable"));
+        Node principal = requireNonNull(fields.get("principal"));
+        Node privileges = requireNonNull(fields.get("privileges"));
+        Securable securable =
+                Securable.of(optional.apply("type").map(this::text).orElse(null), text(object));
+        Instant end = optional.apply("expires_at").map(this::time).orElse(null);
+        String reason = optional.apply("reason").map(this::text).orElse(null);
+        for (Node privilege : privileges instanceof SequenceNode several ? several.getValue() : List.of(privileges)) {
+            for (String one : text(privilege).split(",", -1)) {
+                wishes.add(new Wish(
+                        securable,
+                        text(principal),
+                        one.replaceAll("[\\s\\h]+", " "),
+                        end,
+                        reason,
+                        line(object),
+                        line(principal),
+                        line(privilege)));
+            }
+        }
+    }
+
+    private Map<String, Node> fields(Node node, List<String> required, List<String> optional) {
+        if (!(node instanceof MappingNode mapping)) {
+            throw at(line(node), "The keys " + String.join(", ", required) + " are expected here.");
+        }
+        Map<String, Node> fields = new HashMap<>();
+        for (NodeTuple field : mapping.getValue()) {
+            String key = text(field.getKeyNode()).toLowerCase(Locale.ROOT).replaceAll("[ -]", "_");
+            if (!required.contains(key) && !optional.contains(key)) {
+                throw at(
+                        line(field.getKeyNode()),
+                        "The key '" + key + "' is not one of "
+                                + Stream.concat(required.stream(), optional.stream())
+                                        .collect(joining(", ")) + ".");
+            }
+            if (fields.put(key, field.getValueNode()) != null) {
+                throw at(line(field.getKeyNode()), "The key " + key + " is given twice: is a dash missing?");
+            }
+        }
+        required.stream().filter(key -> !fields.containsKey(key)).findFirst().ifPresent(key -> {
+            throw at(line(node), "The key " + key + " is missing.");
+        });
+        return fields;
+    }
+
+    private String text(Node node) {
+        if (!(node instanceof ScalarNode scalar) || scalar.getValue().isBlank()) {
+            throw at(line(node), "One value is expected here.");
+        }
+        return scalar.getValue().strip();
+    }
+
+    private static boolean isNothing(Node node) {
+        return node instanceof ScalarNode scalar
+                && (scalar.getTag().equals(Tag.NULL) || scalar.getValue().isBlank());
+    }
+
+    /** A date is its first moment in UTC, as on the server. */
+    private Instant time(Node node) {
+        String text = text(node).toUpperCase(Locale.ROOT).replaceFirst(" ", "T");
+        try {
+            return text.contains("T")
+                    ? OffsetDateTime.parse(text).toInstant()
+                    : LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
+        } catch (DateTimeParseException e) {
+            throw at(
+                    line(node),
+                    "'" + text(node)
+                            + "' is not a date or a time with its zone, such as 2030-01-31 or 2030-01-31T18:00:00Z.");
+        }
+    }
+
+    private static int line(Node node) {
+        return node.getStartMark().map(Mark::getLine).orElse(0) + 1;
+    }
+}

@@ -1,0 +1,51 @@
+package io.keydesk.cli.moving;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an import does about one item.
+ *
+ * @param bring returns a further note, or nothing
+ * @param remove takes the entry out of the source and leaves its files, or throws why it cannot. Null if there is nothing that could fork
+ */
+record Decision(
+        Outcome outcome,
+        String note,
+        Supplier<String> bring,
+        @Nullable Runnable remove) {
+    enum Outcome {
+        IMPORTED,
+        PRESENT,
+        SKIPPED,
+        FAILED
+    }
+
+    static Decision skip(String why) {
+        return new Decision(Outcome.SKIPPED, why, () -> "", null);
+    }
+
+    static Decision present() {
+        return new Decision(Outcome.PRESENT, "", () -> "", null);
+    }
+
+    static Decision bring(Runnable action) {
+        return bringAndNote(() -> {
+            action.run();
+            return "";
+        });
+    }
+
+    static Decision bringAndNote(Supplier<String> action) {
+        return new Decision(Outcome.IMPORTED, "", action, null);
+    }
+
+    /** The reason for a skip stays as it is. */
+    Decision noting(String text) {
+        return outcome == Outcome.SKIPPED ? this : new Decision(outcome, (note + " " + text).strip(), bring, remove);
+    }
+
+    Decision removable(Runnable removal) {
+        return outcome == Outcome.SKIPPED ? this : new Decision(outcome, note, bring, removal);
+    }
+}

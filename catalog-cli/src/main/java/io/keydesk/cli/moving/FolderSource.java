@@ -1,0 +1,127 @@
+package io.keydesk.cli.moving;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.keydesk.cli.http.Json;
+import io.keydesk.cli.http.Problem;
+import io.keydesk.cli.shell.Securable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Finds Delta tables by their log, and a Hadoop catalog's Iceberg tables by their version hint. */
+record FolderSource(Tree tree, Namespaces into, String topSchema) {
+    private static final int MAX_DEPTH = 5;
+    private static final String HINT = "version-hint.text";
+
+    List<Item> items() {
+        if (!visit(List.of())) {
+            throw new Problem("No Delta or Iceberg table was found within " + MAX_DEPTH + " levels of "
+                    + tree.location("") + ".");
+        }
+        return into.items();
+    }
+
+    /** Returns whether it found a table. A branch without any is reported once, at its top. */
+    private boolean visit(List<String> levels) {
+        String folder = levels.stream().map(level -> level + "/").collect(joining());
+        List<String> names = tree.list(folder);
+        boolean delta = names.contains("_delta_log/");
+        if (delta
+                || (names.contains("metadata/")
+                        && tree.list(folder + "metadata/").stream()
+                                .anyMatch(name -> name.equals(HINT) || name.contains(".metadata.json")))) {
+            String name = levels.isEmpty()
+                    ? tree.location("").replaceFirst(".*/([^/]+)/?$", "$1")
+                    : levels.get(levels.size() - 1);
+            // Hive and Spark call a database's folder NAME.db.
+            List<String> namespace = levels.size() < 2
+                    ? List.of(topSchema)
+                    : levels.subList(0, levels.size() - 1).stream()
+                            .map(level -> level.replaceFirst("\\.db$", ""))
+                            .toList();
+            into.add(namespace, name, table -> delta ? delta(table, folder) : iceberg(table, folder + "metadata/"));
+            return true;
+        }
+        Map<Boolean, List<String>> children = names.stream()
+                .filter(name -> levels.size() < MAX_DEPTH && name.matches("[^._=][^=]*/"))
+                .collect(Collectors.partitioningBy(name ->
+                        visit(Stream.concat(levels.stream(), Stream.of(name.substring(0, name.length() - 1)))
+                                .toList())));
+        boolean found = !requireNonNull(children.get(true)).isEmpty();
+        if (found) {
+            requireNonNull(children.get(false))
+                    .forEach(name ->
+                            into.skip(tree.location(folder + name), "It holds no Delta log and no Iceberg metadata."));
+        }
+        return found;
+    }
+
+    private Decision delta(Securable table, String folder) {
+        List<String> log = tree.list(folder + "_delta_log/");
+        if (log.contains("_staged_commits/") || log.contains("_commits/")) {
+            return Decision.skip(
+                    "A catalog decides its commits, so the folder may lack the latest: import it from that catalog.");
+        }
+        if (log.stream().noneMatch(name -> name.matches("\\d{20}\\..*"))) {
+            return Decision.skip("Its _delta_log holds no commit.");
+        }
+        List<String> parts = Securable.parts(table.name(), "catalog.schema.table");
+        JsonNode body = Json.object(
+                "catalog_name",
+                parts.get(0),
+                "schema_name",
+                parts.get(1),
+                "name",
+                parts.get(2),
+                "table_type",
+                "EXTERNAL",
+                "data_source_format",
+                "DELTA",
+                "storage_location",
+                tree.url(folder));
+        Target target = into.target();
+        return target.unlessHere(
+                table,
+                "storage_location",
+                tree.url(folder),
+                Decision.bringAndNote(() ->
+                        target.create(table, () -> target.server().unity().post("/tables", body))
+                                        .path("columns")
+                                        .isEmpty()
+                                ? "The server could not read its log, so it has no columns: keydesk health says why."
+                                : ""));
+    }
+
+    /** A file with a higher number may be a commit that failed, or another catalog's, so only the hint counts. */
+    private Decision iceberg(Securable table, String metadata) {
+        List<String> files = tree.list(metadata);
+        if (!files.contains(HINT)) {
+            return Decision.skip(
+                    "It has no " + HINT
+                            + ", so only its catalog knows the current metadata file: import it from there, or use keydesk tables register.");
+        }
+        String hint = tree.read(metadata + HINT).replace("\uFEFF", "").strip();
+        Optional<String> current = hint.matches("\\d{1,18}") ? fileOf(Long.parseLong(hint), files) : Optional.empty();
+        if (current.isEmpty()) {
+            return Decision.skip("Its " + HINT + " does not give the number of a metadata file that is there.");
+        }
+        return into.target()
+                .iceberg(table, false, tree.location(metadata + current.get()))
+                .noting(fileOf(Long.parseLong(hint) + 1, files)
+                        .map(later -> HINT + " names " + current.get() + ", so " + later
+                                + " is left out: if that was a commit, mend the hint before you import.")
+                        .orElse(""));
+    }
+
+    private static Optional<String> fileOf(long version, List<String> files) {
+        return Stream.of(".metadata.json", ".gz.metadata.json", ".metadata.json.gz")
+                .map(ending -> "v" + version + ending)
+                .filter(files::contains)
+                .findFirst();
+    }
+}

@@ -1,0 +1,99 @@
+package io.keydesk.cli.moving;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.keydesk.cli.http.Http;
+import io.keydesk.cli.http.Json;
+import io.keydesk.cli.http.Problem;
+import io.keydesk.cli.shell.Securable;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** @param separator what joins a namespace's levels in a URL */
+record IcebergRest(Http catalog, String separator) {
+    static final String TOKEN = "KEYDESK_SOURCE_TOKEN";
+    static final String MOVED_ON = "It had a commit there during the import, so it has forked.";
+    static final String USUAL_SEPARATOR = "\u001F";
+
+    static IcebergRest open(Http api, @Nullable String warehouse) {
+        JsonNode config = api.get(Http.query("/config", "warehouse", warehouse));
+        UnaryOperator<String> setting = name -> config.path("overrides")
+                .path(name)
+                .asString(config.path("defaults").path(name).asString(""));
+        String prefix = setting.apply("prefix").replace("|", "%7C");
+        String separator = URLDecoder.decode(setting.apply("namespace-separator"), UTF_8);
+        return new IcebergRest(
+                prefix.isEmpty() ? api : api.under("/" + prefix), separator.isEmpty() ? USUAL_SEPARATOR : separator);
+    }
+
+    List<Item> items(Namespaces into) {
+        visit(List.of(), into);
+        return into.items();
+    }
+
+    private void visit(List<String> parent, Namespaces into) {
+        List<JsonNode> below = parent.isEmpty()
+                ? list("/namespaces", "namespaces")
+                : listIfServed(Http.query("/namespaces", "parent", String.join(separator, parent)), "namespaces");
+        for (JsonNode child : below) {
+            List<String> namespace = child.valueStream().map(JsonNode::asString).toList();
+            // A catalog with one level may pass over the parameter, and list the top again.
+            if (namespace.size() > parent.size()) {
+                into.add(namespace, catalog.get(path(namespace)).path("properties"));
+                for (boolean view : List.of(false, true)) {
+                    for (JsonNode found : view
+                            ? listIfServed(path(namespace) + "/views", "identifiers")
+                            : list(path(namespace) + "/tables", "identifiers")) {
+                        String name = Json.text(found, "name");
+                        into.add(namespace, name, table -> decide(into.target(), table, namespace, name, view));
+                    }
+                }
+                visit(namespace, into);
+            }
+        }
+    }
+
+    Decision decide(Target target, Securable table, List<String> namespace, String name, boolean view) {
+        String path = path(namespace) + (view ? "/views/" : "/tables/") + Http.encode(name);
+        Supplier<String> current =
+                () -> Json.text(catalog.get(view ? path : path + "?snapshots=refs"), "metadata-location");
+        String file = current.get();
+        if (file.isEmpty()) {
+            return Decision.skip("The source names no metadata file for it.");
+        }
+        return target.iceberg(table, view, file).removable(() -> {
+            if (!current.get().equals(file)) {
+                throw new Problem(MOVED_ON);
+            }
+            // Some catalogs purge unless they are told not to.
+            catalog.delete(view ? path : path + "?purgeRequested=false");
+        });
+    }
+
+    private String path(List<String> namespace) {
+        return "/namespaces/" + Http.encode(String.join(separator, namespace));
+    }
+
+    private List<JsonNode> list(String path, String field) {
+        return catalog.pages(path, "pageToken", "next-page-token")
+                .flatMap(page -> page.path(field).valueStream())
+                .toList();
+    }
+
+    /** Views and nested namespaces are optional. A lack of rights is still an error, since it hides something. */
+    private List<JsonNode> listIfServed(String path, String field) {
+        try {
+            return list(path, field);
+        } catch (Problem e) {
+            if (!Set.of(400, 404, 405, 406, 501).contains(e.status())) {
+                throw e;
+            }
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package io.keydesk.cli.moving;
+
+import io.keydesk.cli.http.Http;
+import io.keydesk.cli.http.Problem;
+import io.keydesk.cli.http.Server;
+import io.keydesk.cli.shell.Shell;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description =
+                "Moves in from another catalog, with no data copied. Without --apply it only shows what it would do.")
+public record Import(Shell shell) {
+    @Command(
+            description =
+                    "From Unity Catalog OSS: catalogs, schemas, tables, volumes, functions, users, owners and grants. Put its admin's token in KEYDESK_SOURCE_TOKEN.")
+    int unity(
+            @Parameters(paramLabel = "SOURCE_URL") String url,
+            @Option(
+                            names = "--catalog",
+                            paramLabel = "NAME",
+                            description = "Only this one. Can be given several times.")
+                    @Nullable
+                    List<String> catalogs,
+            @Mixin Mover mover) {
+        Server source = new Server(Http.withToken(
+                Http.checked(url).replaceFirst("/api/2\\.1/unity-catalog$", ""),
+                Shell.environment(IcebergRest.TOKEN).orElse(null)));
+        return mover.run(
+                shell, target -> new UnitySource(source, target).items(catalogs == null ? List.of() : catalogs));
+    }
+
+    @Command(
+            name = "iceberg-sql",
+            description =
+                    "From an Iceberg SQL catalog in SQLite or PostgreSQL. A password goes in KEYDESK_SOURCE_PASSWORD.")
+    int icebergSql(
+            @Parameters(paramLabel = "DATABASE", description = "A SQLite file, or the URI that PyIceberg or JDBC uses.")
+                    String database,
+            @Option(
+                            names = "--into",
+                            paramLabel = "CATALOG",
+                            required = true,
+                            description = "It is created if it is missing.")
+                    String catalog,
+            @Option(
+                            names = "--name",
+                            paramLabel = "NAME",
+                            description = "The catalog's name there, if the database holds several.")
+                    @Nullable
+                    String name,
+            @Mixin Mover mover) {
+        return mover.run(shell, target -> new IcebergSql(database, name).items(new Namespaces(target, catalog)));
+    }
+
+    @Command(
+            name = "iceberg-rest",
+            description =
+                    "From an Iceberg REST catalog. Put a token in KEYDESK_SOURCE_TOKEN, or CLIENT_ID:SECRET in KEYDESK_SOURCE_CREDENTIAL.")
+    int icebergRest(
+            @Parameters(paramLabel = "SOURCE_URL", description = "The uri of its clients, without /v1.") String url,
+            @Option(
+                            names = "--into",
+                            paramLabel = "CATALOG",
+                            required = true,
+                            description = "It is created if it is missing.")
+                    String catalog,
+            @Mixin RestOptions options,
+            @Mixin Mover mover) {
+        return mover.run(
+                shell,
+                target -> IcebergRest.open(options.connect(url), options.warehouse)
+                        .items(new Namespaces(target, catalog)));
+    }
+
+    @Command(
+            description =
+                    "From a folder of Delta tables, or a Hadoop catalog's warehouse. S3 is read with your own AWS credentials.")
+    int folder(
+            @Parameters(paramLabel = "FOLDER", description = "A local path or an s3:// URL.") String folder,
+            @Option(
+                            names = "--into",
+                            paramLabel = "CATALOG",
+                            required = true,
+                            description = "It is created if it is missing.")
+                    String catalog,
+            @Option(
+                            names = "--schema",
+                            paramLabel = "NAME",
+                            defaultValue = "default",
+                            description = "For the tables directly in the folder. Default: ${DEFAULT-VALUE}.")
+                    String schema,
+            @Option(names = "--s3-endpoint", paramLabel = "URL", description = "Of a store that is not AWS.") @Nullable
+                    String endpoint,
+            @Mixin Mover mover) {
+        if (mover.remove) {
+            throw new Problem("A folder has no entries to remove: take away its old writers' access to it instead.");
+        }
+        return mover.run(
+                shell,
+                target -> new FolderSource(
+                                folder.matches("s3[an]?://.*") ? new S3Tree(folder, endpoint) : new LocalTree(folder),
+                                new Namespaces(target, catalog),
+                                schema)
+                        .items());
+    }
+}

@@ -1,0 +1,194 @@
+package io.keydesk.cli.moving;
+
+import io.keydesk.cli.http.Json;
+import io.keydesk.cli.http.Problem;
+import io.keydesk.cli.shell.Column;
+import io.keydesk.cli.shell.Securable;
+import io.keydesk.cli.shell.Shell;
+import io.keydesk.cli.shell.Terminal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Takes a source's items one by one, and reports on each. A refusal stops that item and what needs it, and no other. */
+final class Mover {
+    private static final int BAR = 30;
+    private static final String FORK =
+            "A table that stays writable in the old place will fork: a commit there is never seen here, and either side's clean-up can delete the other's files. Stop its writers there first";
+
+    @Option(names = "--apply", description = "Makes the changes. It is safe to run again.")
+    boolean apply;
+
+    @Option(
+            names = "--remove-from-source",
+            description = "Then removes the imported tables' old entries, without their files, after asking.")
+    boolean remove;
+
+    @Option(names = "--progress", description = "Shows the progress bar even without a terminal.")
+    boolean progress = Terminal.isInteractive();
+
+    private final List<JsonNode> rows = new ArrayList<>();
+    private final Set<Securable> leftOut = new HashSet<>();
+    private final Map<String, Securable> names = new HashMap<>();
+    private final List<Map.Entry<ObjectNode, Runnable>> removals = new ArrayList<>();
+
+    int run(Shell shell, Function<Target, List<Item>> source) {
+        try (Target target = new Target(shell.server())) {
+            if (progress) {
+                shell.terminal().status("Reading the source");
+            }
+            List<Item> items = source.apply(target);
+            if (apply && remove) {
+                show(shell, "");
+                shell.confirm("Remove each table from the old catalog once it is here? Its files stay.");
+            }
+            for (Item item : items) {
+                int done = rows.size() * BAR / items.size();
+                show(shell, "[" + "#".repeat(done) + "-".repeat(BAR - done) + "] " + rows.size() + "/" + items.size());
+                rows.add(take(item));
+            }
+        } finally {
+            show(shell, "");
+        }
+        if (remove) {
+            removals.forEach(removal -> takeOut(removal.getKey(), removal.getValue()));
+        }
+        report(shell);
+        return rows.stream().anyMatch(row -> Json.text(row, "outcome").equals("failed")) ? 1 : 0;
+    }
+
+    private void show(Shell shell, String line) {
+        if (progress) {
+            shell.terminal().status(line);
+        }
+    }
+
+    private JsonNode take(Item item) {
+        ObjectNode row =
+                Json.object("type", item.object().type(), "name", item.object().name());
+        Decision.Outcome outcome;
+        try {
+            Decision decision = obstacle(item).map(Decision::skip).orElseGet(item.decide());
+            outcome = decision.outcome();
+            row.put("note", (decision.note() + " " + (apply ? decision.bring().get() : "")).strip());
+            if (decision.remove() != null) {
+                removals.add(Map.entry(row, decision.remove()));
+            }
+        } catch (Problem e) {
+            if (!e.isRefusal()) {
+                throw new Problem(
+                        e.getMessage() + " The import stopped at " + item.object() + ", and can be run again.");
+            }
+            outcome = Decision.Outcome.FAILED;
+            row.put("note", e.getMessage());
+        }
+        if (outcome == Decision.Outcome.SKIPPED || outcome == Decision.Outcome.FAILED) {
+            leftOut.add(item.object());
+        }
+        return row.put("outcome", outcome.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** Names match without letter case here. What lay in the second of two such schemas must not get the grants of the first. */
+    private Optional<String> obstacle(Item item) {
+        Securable object = item.object();
+        Securable first = names.computeIfAbsent(
+                object.type() + " "
+                        + java.text.Normalizer.normalize(object.name(), java.text.Normalizer.Form.NFC)
+                                .toLowerCase(Locale.ROOT),
+                key -> object);
+        return item.needs().stream()
+                .filter(leftOut::contains)
+                .findFirst()
+                .map(missing -> "It needs " + missing + ", which was not imported.")
+                .or(() -> first.equals(object)
+                        ? Optional.empty()
+                        : Optional.of("Its name differs from " + first.name()
+                                + " only in letter case: rename one of them in the source."));
+    }
+
+    private void takeOut(ObjectNode row, Runnable removal) {
+        try {
+            if (apply) {
+                removal.run();
+            }
+            row.put("removed", apply);
+        } catch (Problem e) {
+            row.put("removed", false)
+                    .put("outcome", "failed")
+                    .put("note", "It is here, but was not removed from the source: " + e.getMessage());
+        }
+    }
+
+    private void report(Shell shell) {
+        Map<String, Map<String, Long>> counts = rows.stream()
+                .collect(Collectors.groupingBy(
+                        row -> Json.text(row, "type"),
+                        LinkedHashMap::new,
+                        Collectors.groupingBy(row -> Json.text(row, "outcome"), Collectors.counting())));
+        List<JsonNode> summary = new ArrayList<>();
+        counts.forEach((type, count) -> summary.add(Json.object(
+                "type",
+                type,
+                "imported",
+                count.getOrDefault("imported", 0L),
+                "present",
+                count.getOrDefault("present", 0L),
+                "skipped",
+                count.getOrDefault("skipped", 0L),
+                "failed",
+                count.getOrDefault("failed", 0L))));
+        long removed = rows.stream()
+                .filter(row -> row.path("removed").asBoolean(false))
+                .count();
+        shell.answer(Json.object("dry_run", !apply, "summary", summary, "objects", rows), out -> {
+            List<JsonNode> worthALine = rows.stream()
+                    .filter(row -> !Json.text(row, "note").isEmpty()
+                            || (!apply && Json.text(row, "outcome").equals("imported")))
+                    .toList();
+            if (!worthALine.isEmpty()) {
+                out.table(
+                        worthALine,
+                        new Column(
+                                "outcome",
+                                row -> Json.text(row, "outcome").replace("imported", apply ? "imported" : "to import")),
+                        Column.of("type"),
+                        Column.of("name"),
+                        Column.of("note"));
+                out.say("");
+            }
+            out.table(
+                    summary,
+                    Column.of("type"),
+                    Column.of(apply ? "imported" : "to import", "imported"),
+                    Column.of("already here", "present"),
+                    Column.of("skipped"),
+                    Column.of("failed"));
+            if (remove) {
+                out.say(
+                        apply
+                                ? "Removed from the source: " + removed + "."
+                                : "To remove from the source: " + removals.size() + ".");
+            }
+        });
+        if (rows.stream()
+                .anyMatch(row -> Json.text(row, "type").equals("table")
+                        && Json.text(row, "outcome").matches("imported|present")
+                        && !row.has("removed"))) {
+            shell.terminal().warn(FORK + (remove || removals.isEmpty() ? "." : ", or use --remove-from-source."));
+        }
+        if (!apply) {
+            shell.terminal().warn("This was a dry run: add --apply to make the changes.");
+        }
+    }
+}

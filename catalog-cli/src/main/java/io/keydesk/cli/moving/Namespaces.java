@@ -1,0 +1,78 @@
+package io.keydesk.cli.moving;
+
+import io.keydesk.cli.http.Json;
+import io.keydesk.cli.shell.Securable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+
+/** Collects the items of a source whose tables lie in namespaces, which become the schemas of one catalog. */
+final class Namespaces {
+    private final Target target;
+    private final Securable catalog;
+    private final List<Item> items = new ArrayList<>();
+    private final Map<String, List<String>> schemas = new HashMap<>();
+
+    Namespaces(Target target, String catalog) {
+        this.target = target;
+        this.catalog =
+                new Securable("catalog", Securable.parts(catalog, "catalog").get(0));
+        items.add(Item.of(this.catalog, () -> target.container(this.catalog, Json.object())));
+    }
+
+    Target target() {
+        return target;
+    }
+
+    /** A schema has one level, so those of a nested namespace are joined. */
+    private Securable schema(List<String> namespace) {
+        return new Securable("schema", catalog.name() + "." + String.join("_", namespace));
+    }
+
+    /** A namespace's location is left out: it has no effect here. */
+    void add(List<String> namespace, JsonNode properties) {
+        Securable schema = schema(namespace);
+        if (isName(String.join("_", namespace)) && schemas.putIfAbsent(schema.name(), namespace) == null) {
+            items.add(Item.of(
+                    schema,
+                    () -> target.container(
+                            schema,
+                            Json.object(
+                                    "properties",
+                                    properties.isObject()
+                                            ? properties.asObject().without("location")
+                                            : null))));
+        }
+    }
+
+    void add(List<String> namespace, String name, Function<Securable, Decision> decide) {
+        add(namespace, Json.object());
+        Securable table = new Securable("table", schema(namespace).name() + "." + name);
+        Securable original = new Securable("table", String.join(".", namespace) + "." + name);
+        if (!isName(name) || !isName(String.join("_", namespace))) {
+            items.add(Item.skipped(
+                    original, "A name here cannot hold a period, a space or a slash: rename it in the source."));
+        } else if (!namespace.equals(schemas.get(schema(namespace).name()))) {
+            items.add(Item.skipped(
+                    original,
+                    "Another namespace becomes " + schema(namespace) + " too: rename one of them in the source."));
+        } else {
+            items.add(Item.of(table, () -> decide.apply(table)));
+        }
+    }
+
+    void skip(String folder, String why) {
+        items.add(Item.skipped(new Securable("folder", folder), why));
+    }
+
+    private static boolean isName(String text) {
+        return text.matches("[^. /]+");
+    }
+
+    List<Item> items() {
+        return items;
+    }
+}

@@ -1,0 +1,18 @@
+package io.keydesk.cli.moving;
+
+import java.util.List;
+
+/** The folders below a root. A path is relative to it, and empty or ends in a slash. */
+interface Tree {
+    /** The names directly in a folder, sorted, those of folders with a final slash. */
+    List<String> list(String folder);
+
+    /** The start of a small file. */
+    String read(String file);
+
+    /** As Iceberg spells it, with no escapes. */
+    String location(String path);
+
+    /** As the Unity Catalog API spells it. */
+    String url(String folder);
+}

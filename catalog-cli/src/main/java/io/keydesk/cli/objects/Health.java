@@ -1,0 +1,44 @@
+package io.keydesk.cli.objects;
+
+import io.keydesk.cli.http.Http;
+import io.keydesk.cli.http.Json;
+import io.keydesk.cli.shell.Column;
+import io.keydesk.cli.shell.Shell;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(description = "Checks a table's files against the catalog. The status is 3 if something is wrong.")
+public final class Health implements Callable<Integer> {
+    static final int FINDINGS = 3;
+
+    private final Shell shell;
+
+    @Parameters(paramLabel = "TABLE")
+    String table = "";
+
+    public Health(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() {
+        JsonNode health = shell.server().own().get("/tables/" + Http.encode(table) + "/health");
+        List<JsonNode> findings = Json.list(health, "findings");
+        shell.answer(health, out -> {
+            if (findings.isEmpty()) {
+                out.say(table + " is healthy.");
+            } else {
+                out.table(
+                        findings,
+                        Column.of("kind"),
+                        Column.of("bytes", "size_bytes"),
+                        Column.of("location"),
+                        Column.of("message"));
+            }
+        });
+        return findings.isEmpty() ? 0 : FINDINGS;
+    }
+}

@@ -1,0 +1,88 @@
+package io.keydesk.cli.objects;
+
+import io.keydesk.cli.http.Http;
+import io.keydesk.cli.http.Json;
+import io.keydesk.cli.http.Problem;
+import io.keydesk.cli.shell.Column;
+import io.keydesk.cli.shell.Shell;
+import io.keydesk.cli.shell.Terminal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+        description =
+                "Compares a catalog or schema with its storage. Without --apply it changes nothing, and its status is 3 if it finds something.")
+public final class Reconcile implements Callable<Integer> {
+    private final Shell shell;
+
+    @Parameters(paramLabel = "CATALOG_OR_SCHEMA")
+    String within = "";
+
+    @Option(
+            names = "--apply",
+            paramLabel = "ACTION",
+            split = ",",
+            description = "Then, after asking: delete-storage, drop-catalog or fix-metadata.")
+    List<String> actions = new ArrayList<>();
+
+    public Reconcile(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() {
+        Http own = shell.server().own();
+        JsonNode scan = own.post("/reconciliations", Json.object("within", within));
+        String path = "/reconciliations/" + Json.text(scan, "id");
+        while (Json.text(scan, "state").equals("RUNNING")) {
+            progress("Scanned " + Json.text(scan, "tables_scanned") + " tables");
+            LockSupport.parkNanos(Duration.ofMillis(250).toNanos());
+            scan = own.get(Http.query(path, "max_results", 1));
+        }
+        progress("");
+        if (scan.hasNonNull("error")) {
+            throw new Problem("The scan failed: " + Json.text(scan, "error"));
+        }
+        List<JsonNode> found = own.all(path, "findings").toList();
+        if (!actions.isEmpty() && !found.isEmpty()) {
+            found.forEach(finding ->
+                    shell.terminal().warn(Json.text(finding, "kind") + " " + Json.text(finding, "location")));
+            shell.confirm("Apply " + String.join(", ", actions) + " to these " + found.size()
+                    + " findings? Deleted files cannot be brought back.");
+            scan = own.post(path + "/apply", Json.object("actions", actions));
+            found = own.all(path, "findings").toList();
+        }
+        print(scan.asObject().without("next_page_token").set("findings", Json.of(found)));
+        return found.isEmpty() || !actions.isEmpty() ? 0 : Health.FINDINGS;
+    }
+
+    private void progress(String line) {
+        if (Terminal.isInteractive()) {
+            shell.terminal().status(line);
+        }
+    }
+
+    private void print(JsonNode scan) {
+        List<JsonNode> found = Json.list(scan, "findings");
+        shell.answer(scan, out -> {
+            if (!found.isEmpty()) {
+                out.table(
+                        found,
+                        Column.of("kind"),
+                        Column.of("table", "securable"),
+                        Column.of("bytes", "size_bytes"),
+                        Column.of("location"),
+                        Column.of(actions.isEmpty() ? "message" : "outcome"));
+            }
+            out.say("Tables scanned: " + Json.text(scan, "tables_scanned") + ". Findings: " + found.size()
+                    + ". Bytes reclaimed: " + Json.text(scan, "bytes_reclaimed") + ".");
+        });
+    }
+}

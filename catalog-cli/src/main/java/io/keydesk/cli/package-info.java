@@ -1,0 +1,5 @@
+/** The command line. It talks to the server over its public API alone. */
+@NullMarked
+package io.keydesk.cli;
+
+import org.jspecify.annotations.NullMarked;
