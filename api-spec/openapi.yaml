@@ -3586,6 +3586,24 @@ paths:
           description: OK
       tags:
       - Audit
+  /api/keydesk/v1/adopted-tables:
+    post:
+      operationId: adoptTable
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/AdoptTable"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TableInfo"
+          description: OK
+      tags:
+      - Tables
   /api/keydesk/v1/audit:
     get:
       operationId: listAuditEvents
@@ -3667,6 +3685,24 @@ paths:
           description: OK
       tags:
       - Audit
+  /api/keydesk/v1/grant-changes:
+    post:
+      operationId: changeGrants
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ChangeGrants"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ChangeGrantsResponse"
+          description: OK
+      tags:
+      - Grants
   /api/keydesk/v1/grants:
     get:
       operationId: listGrants
@@ -3680,6 +3716,13 @@ paths:
           - "null"
       - in: query
         name: securable
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: within
         required: false
         schema:
           type:
@@ -4109,6 +4152,20 @@ components:
       - privilege
       - securable
       - securable_type
+    AdoptTable:
+      type: object
+      properties:
+        latest_version:
+          type: integer
+          format: int64
+        table:
+          $ref: "#/components/schemas/CreateTable"
+        table_id:
+          type: string
+      required:
+      - latest_version
+      - table
+      - table_id
     ApplyReconciliation:
       type: object
       properties:
@@ -4237,6 +4294,26 @@ components:
       - properties
       - updated_at
       - updated_by
+    ChangeGrants:
+      type: object
+      properties:
+        changes:
+          type: array
+          items:
+            $ref: "#/components/schemas/GrantChangeRecord"
+        dry_run:
+          type: boolean
+      required:
+      - changes
+    ChangeGrantsResponse:
+      type: object
+      properties:
+        changes:
+          type: array
+          items:
+            $ref: "#/components/schemas/GrantChangeRecord"
+      required:
+      - changes
     ColumnInfo:
       type: object
       properties:
@@ -5332,6 +5409,33 @@ components:
       required:
       - operation
       - volume_id
+    GrantChangeRecord:
+      type: object
+      properties:
+        add:
+          type: array
+          items:
+            type: string
+        expires_at:
+          type: string
+        principal:
+          type: string
+        reason:
+          type: string
+        refusal:
+          type: string
+        remove:
+          type: array
+          items:
+            type: string
+        securable:
+          type: string
+        securable_type:
+          type: string
+      required:
+      - principal
+      - securable
+      - securable_type
     GrantRecord:
       type: object
       properties:
@@ -6348,8 +6452,8 @@ components:
       properties:
         active:
           type: boolean
-      required:
-      - active
+        new_name:
+          type: string
     UpdateTable:
       type: object
       properties:

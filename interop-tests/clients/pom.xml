@@ -18,10 +18,36 @@
       <artifactId>rig</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- Only so that the jar is built first. -->
+    <!-- Only so that the jars are built first. -->
     <dependency>
       <groupId>io.keydesk</groupId>
       <artifactId>catalog-server</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.keydesk</groupId>
+      <artifactId>catalog-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.keydesk</groupId>
+      <artifactId>demo</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

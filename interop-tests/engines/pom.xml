@@ -26,7 +26,7 @@
       <artifactId>rig</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- Only so that the jar is built first. -->
+    <!-- Only so that the jars are built first. -->
     <dependency>
       <groupId>io.keydesk</groupId>
       <artifactId>catalog-server</artifactId>
@@ -39,6 +39,37 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.keydesk</groupId>
+      <artifactId>catalog-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.keydesk</groupId>
+      <artifactId>benchmarks</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>

@@ -1,5 +1,6 @@
 package io.keydesk.table;
 
+import io.keydesk.access.Authorized;
 import io.keydesk.access.Caller;
 import io.keydesk.access.Gate;
 import io.keydesk.access.Governance;
@@ -22,6 +23,7 @@ import io.keydesk.table.delta.Contract;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.springframework.stereotype.Service;
 
@@ -57,8 +59,9 @@ public class Adoption {
         return governance.change(
                 () -> {
                     gate.require(caller, Operation.ADMINISTER, Address.METASTORE);
-                    return gate.require(
-                            caller, Operation.CREATE_TABLE, table.address().parent());
+                    Authorized schema = gate.require(caller, Operation.CREATE_TABLE, table.address().parent());
+Optional.ofNullable(table.location()).ifPresent(folder -> locations.require(caller, Operation.PLACE_TABLE, folder));
+return schema;
                 },
                 change -> {
                     StoragePath folder = table.location();

@@ -209,7 +209,8 @@ class EveryRouteTest extends ServerTest {
                     false,
                     "owner",
                     NO_GRANTS.name()));
-            samples.put("changes", List.of(json("principal", NO_GRANTS.name(), "add", List.of("SELECT"))));
+            samples.put("changes", List.of(json("principal", NO_GRANTS.name(), "add", List.of("SELECT"), "securable_type", "table", "securable", SCHEMA + ".t")));
+samples.put("latest_version", 0);
             samples.put("Operations", List.of(json("op", "replace", "path", "active", "value", false)));
             samples.putAll(json(
                     "grant_type",

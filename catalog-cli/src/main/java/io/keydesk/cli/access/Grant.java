@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -81,7 +82,10 @@ public final class Grant implements Runnable {
 
     /** A grant that is there and lasts long enough is left alone: granting it again would shorten it. */
     private Optional<JsonNode> use(Server server, Securable container, String privilege, @Nullable Instant end) {
-        boolean held = Privileges.held(server, container, principal).stream()
+        Stream<JsonNode> inherited = Json.list(Reasons.explain(server, privileges.object(), principal, "READ", null), "steps").stream()
+        .filter(step -> Json.text(step, "needs").equals(privilege))
+        .flatMap(step -> step.path("via").valueStream());
+boolean held = Stream.concat(inherited, Privileges.held(server, container, principal).stream())
                 .filter(row -> Set.of(privilege, "ALL PRIVILEGES", "OWNER").contains(Json.text(row, "privilege")))
                 .anyMatch(row -> !row.hasNonNull("expires_at")
                         || (end != null

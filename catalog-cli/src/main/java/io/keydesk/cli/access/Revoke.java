@@ -60,7 +60,7 @@ public final class Revoke implements Runnable {
                     server,
                     object,
                     principal,
-                    names.stream().allMatch(name -> name.matches("MODIFY|WRITE .*")) ? "WRITE" : "READ",
+                    action(names),
                     null);
             answer.setAll(Json.object("remaining", remaining, "keys_valid_until", keys.get("keys_valid_until")));
             lines.add(
@@ -71,6 +71,7 @@ public final class Revoke implements Runnable {
         } catch (Problem e) {
             // The revoke has happened, and may have taken the caller's own right to ask.
             lines.add("What access remains cannot be told: " + e.getMessage());
+answer.put("remaining_unknown", e.getMessage());
         }
         shell.answer(answer, out -> lines.forEach(out::say));
     }
@@ -100,18 +101,23 @@ public final class Revoke implements Runnable {
                                     : object,
                             Json.text(holder, "principal"))));
         }
-        if (object.isContainer()) {
-            server.own()
-                    .all(Http.query("/grants", "within", object.name(), "principal", principal), "grants")
-                    .filter(row ->
-                            !Securable.of(row).type().equals(object.type()) && gives.test(Json.text(row, "privilege")))
-                    .forEach(row ->
-                            ways.add(way(Json.text(row, "privilege"), Securable.of(row), Json.text(row, "principal"))));
-        }
+        if (object.isContainer() && names.stream().anyMatch(name -> name.matches("SELECT|MODIFY|EXECUTE|(READ|WRITE|ALL) .*"))) {
+    server.own()
+            .all(Http.query("/principals/" + Http.encode(principal) + "/access", "action", action(names)), "securables")
+            .flatMap(reached -> reached.path("via").valueStream())
+            .filter(via -> Securable.of(via).above().stream().anyMatch(above -> above.name().equalsIgnoreCase(object.name()))
+                    && (gives.test(Json.text(via, "privilege")) || (Json.text(via, "privilege").equals("OWNER") && !Securable.of(via).isContainer())))
+            .forEach(via -> ways.add(way(Json.text(via, "privilege"), Securable.of(via), Json.text(via, "principal"))));
+}
+
         return List.copyOf(ways);
     }
 
     private static String way(String privilege, Securable on, String holder) {
         return privilege + " on " + on + ", held by " + holder;
+    }
+
+    private static String action(List<String> names) {
+        return names.stream().allMatch(name -> name.matches("MODIFY|WRITE .*")) ? "WRITE" : "READ";
     }
 }

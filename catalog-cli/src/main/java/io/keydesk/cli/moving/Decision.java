@@ -14,7 +14,10 @@ record Decision(
         String note,
         Supplier<String> bring,
         @Nullable Runnable remove) {
-    enum Outcome {
+    /** Ends the reason for a skip that a later run can make up for, if the source still has the entry then. */
+static final String COME_BACK = ": create it, and import again.";
+
+enum Outcome {
         IMPORTED,
         PRESENT,
         SKIPPED,

@@ -26,10 +26,19 @@ record FolderSource(Tree tree, Namespaces into, String topSchema) {
         return into.items();
     }
 
-    /** Returns whether it found a table. A branch without any is reported once, at its top. */
+    /** Returns whether it found anything to report. A branch without any is reported once, at its top. */
     private boolean visit(List<String> levels) {
         String folder = levels.stream().map(level -> level + "/").collect(joining());
-        List<String> names = tree.list(folder);
+        List<String> names;
+try {
+    names = tree.list(folder);
+} catch (Problem e) {
+    if (levels.isEmpty() || !e.isRefusal()) {
+        throw e;
+    }
+    into.skip(tree.location(folder), String.valueOf(e.getMessage()));
+    return true;
+}
         boolean delta = names.contains("_delta_log/");
         if (delta
                 || (names.contains("metadata/")

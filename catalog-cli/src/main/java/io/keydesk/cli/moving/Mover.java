@@ -40,6 +40,7 @@ final class Mover {
 
     private final List<JsonNode> rows = new ArrayList<>();
     private final Set<Securable> leftOut = new HashSet<>();
+private final Set<Securable> unfinished = new HashSet<>();
     private final Map<String, Securable> names = new HashMap<>();
     private final List<Map.Entry<ObjectNode, Runnable>> removals = new ArrayList<>();
 
@@ -86,17 +87,21 @@ final class Mover {
                 removals.add(Map.entry(row, decision.remove()));
             }
         } catch (Problem e) {
-            if (!e.isRefusal()) {
+            if (!e.isRefusal() && e.status() != 500) {
                 throw new Problem(
                         e.getMessage() + " The import stopped at " + item.object() + ", and can be run again.");
             }
-            outcome = Decision.Outcome.FAILED;
+            // Unity Catalog stores any privilege on any type.
+outcome = String.valueOf(e.getMessage()).contains(" means nothing on type ") ? Decision.Outcome.SKIPPED : Decision.Outcome.FAILED;
             row.put("note", e.getMessage());
         }
         if (outcome == Decision.Outcome.SKIPPED || outcome == Decision.Outcome.FAILED) {
             leftOut.add(item.object());
         }
-        return row.put("outcome", outcome.name().toLowerCase(Locale.ROOT));
+        if (outcome == Decision.Outcome.FAILED || Json.text(row, "note").endsWith(Decision.COME_BACK)) {
+    unfinished.addAll(item.needs());
+}
+return row.put("outcome", outcome.name().toLowerCase(Locale.ROOT));
     }
 
     /** Names match without letter case here. What lay in the second of two such schemas must not get the grants of the first. */
@@ -119,8 +124,11 @@ final class Mover {
 
     private void takeOut(ObjectNode row, Runnable removal) {
         try {
-            if (apply) {
-                removal.run();
+if (unfinished.contains(new Securable(Json.text(row, "type"), Json.text(row, "name")))) {
+    throw new Problem("a grant on it, or its owner, is yet to be imported.");
+}
+if (apply) {
+removal.run();
             }
             row.put("removed", apply);
         } catch (Problem e) {

@@ -11,7 +11,9 @@ import tools.jackson.databind.JsonNode;
 
 /** Collects the items of a source whose tables lie in namespaces, which become the schemas of one catalog. */
 final class Namespaces {
-    private final Target target;
+    private static final String BAD_NAME = "A name here cannot hold a period, a space or a slash: rename it in the source.";
+
+private final Target target;
     private final Securable catalog;
     private final List<Item> items = new ArrayList<>();
     private final Map<String, List<String>> schemas = new HashMap<>();
@@ -35,7 +37,9 @@ final class Namespaces {
     /** A namespace's location is left out: it has no effect here. */
     void add(List<String> namespace, JsonNode properties) {
         Securable schema = schema(namespace);
-        if (isName(String.join("_", namespace)) && schemas.putIfAbsent(schema.name(), namespace) == null) {
+        if (!isName(String.join("_", namespace)) && schemas.putIfAbsent(schema.name(), namespace) == null) {
+    items.add(Item.skipped(schema, BAD_NAME));
+} else if (schemas.putIfAbsent(schema.name(), namespace) == null) {
             items.add(Item.of(
                     schema,
                     () -> target.container(
@@ -54,7 +58,7 @@ final class Namespaces {
         Securable original = new Securable("table", String.join(".", namespace) + "." + name);
         if (!isName(name) || !isName(String.join("_", namespace))) {
             items.add(Item.skipped(
-                    original, "A name here cannot hold a period, a space or a slash: rename it in the source."));
+                    original, BAD_NAME));
         } else if (!namespace.equals(schemas.get(schema(namespace).name()))) {
             items.add(Item.skipped(
                     original,

@@ -17,6 +17,7 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** It reads with the user's own credentials: no key of Keydesk's opens a folder that holds tables. */
@@ -72,7 +73,7 @@ final class S3Tree implements Tree {
 
     private Problem failed(String path, Exception e) {
         String why = Problem.reason(e);
-        return new Problem("Cannot read " + location(path) + " with your own AWS credentials: "
+        return new Problem(e instanceof S3Exception answered ? answered.statusCode() : 0, "Cannot read " + location(path) + " with your own AWS credentials: "
                 + (why.startsWith("Unable to load credentials") ? "none were found" : why) + ".");
     }
 

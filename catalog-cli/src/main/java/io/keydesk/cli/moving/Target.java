@@ -11,12 +11,13 @@ import java.net.URLDecoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -30,7 +31,7 @@ final class Target implements AutoCloseable {
 
     private final Server server;
     private final String me;
-    private final Map<String, List<String>> borrowed = new HashMap<>();
+    private final Set<String> borrowed = new HashSet<>();
 
     Target(Server server) {
         this.server = server;
@@ -69,7 +70,7 @@ final class Target implements AutoCloseable {
                     object.above().stream().findFirst().map(Securable::name).orElse(null);
             if (e.status() != 403
                     || catalog == null
-                    || borrowed.containsKey(catalog)
+                    || borrowed.contains(catalog)
                     || !String.valueOf(e.getMessage())
                             .matches("(?s).* needs (" + String.join("|", TO_CREATE) + ") on .*")) {
                 throw e;
@@ -81,10 +82,9 @@ final class Target implements AutoCloseable {
 
     private void borrow(String catalog, Problem refusal) {
         List<String> lacking = new ArrayList<>(TO_CREATE);
-        server.own()
-                .all(Http.query("/grants", "securable", catalog, "principal", me), "grants")
+        own(catalog)
                 .forEach(held -> lacking.remove(Json.text(held, "privilege")));
-        borrowed.put(catalog, List.of());
+        borrowed.add(catalog);
         try {
             change(new Securable("catalog", catalog)
                     .change(
@@ -98,8 +98,21 @@ final class Target implements AutoCloseable {
         } catch (Problem e) {
             throw e.isRefusal() ? refusal : e;
         }
-        borrowed.put(catalog, lacking);
+        }
+
+private Stream<JsonNode> own(String catalog) {
+    return server.own().all(Http.query("/grants", "securable", catalog, "principal", me), "grants");
+}
+
+/** Every table would count as imported, and then be removed. */
+void refuseItself(Http source) {
+    int api = source.base().indexOf("/api/2.1/unity-catalog");
+    if (api >= 0 && new Server(new Http(source.base().substring(0, api), source.signer())).unity().find("/metastore_summary")
+            .filter(summary -> summary.path("metastore_id").equals(server.unity().get("/metastore_summary").path("metastore_id")))
+            .isPresent()) {
+        throw new Problem("The source is this very server.");
     }
+}
 
     void change(JsonNode change) {
         try {
@@ -175,11 +188,12 @@ final class Target implements AutoCloseable {
 
     @Override
     public void close() {
-        borrowed.forEach((catalog, privileges) -> {
-            if (!privileges.isEmpty()) {
-                change(new Securable("catalog", catalog)
-                        .change(me, "remove", privileges, "reason", "the import has ended"));
-            }
+        borrowed.forEach(catalog -> {
+            // The import may have brought a lasting grant of the same privilege since.
+List<String> still = own(catalog).filter(held -> Json.text(held, "reason").equals(BORROWED)).map(held -> Json.text(held, "privilege")).toList();
+if (!still.isEmpty()) {
+    change(new Securable("catalog", catalog).change(me, "remove", still, "reason", "the import has ended"));
+}
         });
     }
 }

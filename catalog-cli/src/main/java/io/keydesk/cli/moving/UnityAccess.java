@@ -49,25 +49,29 @@ final class UnityAccess {
         Set<String> users = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         asAdmin("An import from Unity Catalog takes an admin here", () -> here.scimList("/Users"))
                 .forEach(user -> users.add(Server.principalName(user)));
-        if (source.unity()
-                .get("/metastore_summary")
-                .path("metastore_id")
-                .equals(here.unity().get("/metastore_summary").path("metastore_id"))) {
-            throw new Problem("The source is this very server.");
-        }
+        target.refuseItself(source.unity());
         principals.addAll(users);
         here.scimList("/Groups").forEach(group -> principals.add(Server.principalName(group)));
         here.own()
                 .all("/service-principals", "service_principals")
                 .forEach(service -> principals.add(Json.text(service, "name")));
-        if (isKeydesk()) {
+        List<Item> items = new ArrayList<>(theirs.stream().map(user -> user(user, users)).toList());
+if (isKeydesk()) {
+    source.scimList("/Groups").forEach(group -> byHand("group", Server.principalName(group), items));
+    source.own().all("/service-principals", "service_principals").forEach(service -> byHand("service", Json.text(service, "name"), items));
             source.own()
                     .all("/grants", "grants")
                     .forEach(row -> terms.put(
                             List.of(Securable.of(row), Json.text(row, "principal"), Json.text(row, "privilege")), row));
         }
-        return theirs.stream().map(user -> user(user, users)).toList();
+        return items;
+}
+
+private void byHand(String type, String name, List<Item> items) {
+    if (!principals.contains(name)) {
+        items.add(Item.skipped(new Securable(type, name), "Only users are imported" + Decision.COME_BACK));
     }
+}
 
     /** Unity Catalog answers a route that it does not know with a plain 404, or with 500. */
     private boolean isKeydesk() {
@@ -148,7 +152,7 @@ final class UnityAccess {
             return principals.contains(principal)
                     ? decide.get()
                     : Decision.skip(
-                            "There is no user, group or service " + principal + " here: create it, and import again.");
+                            "There is no user, group or service " + principal + " here" + Decision.COME_BACK);
         });
     }
 

@@ -3,21 +3,17 @@ package io.keydesk.clients;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.keydesk.rig.Api;
-import io.keydesk.rig.Child;
+import io.keydesk.rig.Cli;
 import io.keydesk.rig.Installation;
 import io.keydesk.rig.Minio;
-import io.keydesk.rig.Run;
-import io.keydesk.rig.Tools;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Real DuckDB on MinIO, holding nothing but vended keys. */
 class DuckDbIT {
-    private final Path duckdb = Tools.need("DuckDB", Child.program("duckdb"));
+    
     private final Minio minio = Installation.minio();
 
     private String sql(int status, JsonNode vended, String statement) {
@@ -29,18 +25,7 @@ class DuckDbIT {
                                 key.required("secret_access_key").asString(),
                                 key.required("session_token").asString(),
                                 URI.create(minio.url()).getAuthority());
-        // conda-forge's build of httpfs is not signed.
-        return Run.expect(
-                status,
-                Map.of(),
-                duckdb.toString(),
-                "-unsigned",
-                "-csv",
-                "-noheader",
-                "-init",
-                "/dev/null",
-                "-c",
-                "set autoinstall_known_extensions = false; load httpfs; " + secret + "; " + statement);
+        return DuckDb.run(status, secret + "; " + statement);
     }
 
     @Test
@@ -77,5 +62,22 @@ class DuckDbIT {
         assertThat(sql(1, key, "from '" + folder + "/t10/*.parquet'")).contains("HTTP 403");
         assertThat(sql(1, key, "copy (select 1) to '" + folder + "/t1/part-1.parquet'"))
                 .containsAnyOf("HTTP 403", "HTTP code 403");
+    }
+
+    @Test
+    void theCommandLinesSecretWritesAndCountsOneTable() {
+        Api admin = Installation.site().admin();
+        Api analyst = Installation.site().newUser();
+        String folder = "s3://lake/" + admin.newZone(Minio.BUCKET) + "/o'hare";
+        String table = admin.newSchema() + ".trips";
+        admin.createTable(table, "storage_location", folder).ok();
+        admin.letRead(table, analyst);
+        String files = "'" + folder.replace("'", "''") + "/part-0.parquet'";
+        String write = "copy (from range(1234)) to " + files;
+        String reading = Cli.as(analyst).ok("credentials", table, "--format", "duckdb");
+
+        DuckDb.run(0, Cli.as(admin).ok("credentials", table, "--write", "--format", "duckdb") + write);
+        assertThat(DuckDb.run(0, reading + reading + "select count(*) from " + files)).contains("1234");
+        assertThat(DuckDb.run(1, reading + write)).containsAnyOf("HTTP 403", "HTTP code 403");
     }
 }

@@ -3,6 +3,7 @@ package io.keydesk.engines;
 import io.keydesk.rig.Api;
 import io.keydesk.rig.Installation;
 import io.keydesk.rig.Scratch;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
@@ -63,7 +64,11 @@ final class Spark {
                                 "false"));
     }
 
-    private Spark catalog(String name, String type, Map<String, String> options) {
+    static Spark forHadoop(String catalog, Path warehouse) {
+    return new Spark().catalog(catalog, "org.apache.iceberg.spark.SparkCatalog", Map.of("type", "hadoop", "warehouse", warehouse.toString()));
+}
+
+private Spark catalog(String name, String type, Map<String, String> options) {
         session.conf().set("spark.sql.catalog." + name, type);
         options.forEach((key, value) -> session.conf().set("spark.sql.catalog." + name + "." + key, value));
         return this;

@@ -1,0 +1,169 @@
+package io.keydesk.clients;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.keydesk.rig.Api;
+import io.keydesk.rig.Child;
+import io.keydesk.rig.Cli;
+import io.keydesk.rig.Group;
+import io.keydesk.rig.Installation;
+import io.keydesk.rig.Minio;
+import io.keydesk.rig.Run;
+import io.keydesk.rig.Site;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The everyday commands of the built jar. */
+class CommandLineIT {
+    private final Site site = Installation.site();
+    private final Api admin = site.admin();
+    private final Cli cli = Cli.as(admin);
+
+    @Test
+    void loginKeepsATokenThatOnlyItsUserReadsAndOnlyItsServerGets() throws IOException {
+        Api user = site.newUser();
+        Cli fresh = Cli.as(site.anonymous());
+        assertThat(fresh.fails(1, "whoami")).contains("keydesk login");
+
+        Child login = fresh.start("login", "--no-browser");
+        login.await(() -> login.output().endsWith("\n"));
+        String callback = site.anonymous().form(login.output().strip().replace("Sign in at ", ""), "user=" + Api.encode(user.name()))
+                .headers().firstValue("Location").orElseThrow();
+        site.anonymous().get(callback.replace("state=", "state=x")).expect(400);
+        site.anonymous().get(callback).expect(200);
+
+        assertThat(login.exitStatus()).as(login.output()).isZero();
+        Path saved = fresh.home().resolve(".config/keydesk/login.json");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(saved))).isEqualTo("rw-------");
+        String token = JsonMapper.shared().readTree(saved).required("token").asString();
+        assertThat(login.output()).doesNotContain(token);
+        assertThat(fresh.with("KEYDESK_URL", "").ok("whoami")).contains(user.name(), "account users");
+        assertThat(fresh.fails(1, "whoami", "--url", site.identity().url())).contains("not signed in");
+        fresh.ok("logout");
+        assertThat(saved).doesNotExist();
+        new Api(site.url(), token, "").get(Api.ME).expect(401);
+    }
+
+    @Test
+    void objectsAreMadeRenamedDroppedAndRestored() {
+        String catalog = Site.unique("nyc");
+        String table = catalog + ".taxi.rides";
+        cli.ok("catalogs", "create", catalog, "--comment", "red \033[31m text");
+        cli.ok("schemas", "create", catalog + ".taxi");
+        cli.ok("tables", "create", catalog + ".taxi.trips", "--column", "id:long", "--column", "fare:decimal(8,2)");
+        cli.ok("tables", "rename", catalog + ".taxi.trips", "rides");
+
+        assertThat(cli.ok("catalogs", "show", catalog)).contains("\\u001b[31m").doesNotContain("\033");
+        assertThat(cli.ok("tables", "list", catalog + ".taxi")).contains("NAME", "rides", "DELTA");
+        assertThat(cli.ok("tables", "show", table)).contains("fare", "decimal(8,2)");
+        assertThat(cli.ok("health", table)).contains("is healthy");
+        assertThat(cli.ok("reconcile", catalog)).contains("Tables scanned: 1. Findings: 0.");
+        assertThat(cli.run("tables", "drop", table).expect(1).err()).contains("[y/N]", "Nothing was changed");
+        admin.get("/tables/" + table).ok();
+        cli.typing("y\n").ok("tables", "drop", table);
+        assertThat(cli.json("trash", "--within", catalog).findValuesAsString("securable")).containsExactly(table);
+        cli.ok("restore", table, "--as", "back");
+        admin.get("/tables/" + catalog + ".taxi.back").ok();
+        assertThat(cli.fails(1, "catalogs", "drop", catalog, "--yes")).contains("--force");
+    }
+
+    @Test
+    void storageIsRegistered() {
+        String name = Site.unique("lake");
+        cli.ok("storage-credentials", "create", name, "--role-arn", "arn:aws:iam::123456789012:role/lake");
+        cli.ok("external-locations", "create", name, "--location", "s3://lake/" + name, "--credential", name);
+        cli.ok("storage-credentials", "rename", name, name + "2");
+
+        assertThat(cli.ok("storage-credentials", "list")).contains(name + "2", "role/lake");
+        assertThat(cli.ok("external-locations", "list")).containsPattern("s3://lake/" + name + " +" + name + "2");
+        cli.ok("external-locations", "drop", name, "--yes");
+        admin.get("/external-locations/" + name).expect(404);
+    }
+
+    @Test
+    void principalsAreManagedByName() {
+        String name = Site.unique("p");
+        String user = name + "@example.org";
+        cli.ok("users", "create", name + "@example.com");
+        cli.ok("users", "rename", name + "@example.com", user);
+        JsonNode service = cli.json("services", "create", name + "_etl");
+        cli.ok("groups", "create", name, user, name + "_etl");
+        cli.ok("services", "rename", name + "_etl", name + "_job");
+        Cli job = Cli.as(site.anonymous()).with("KEYDESK_CLIENT_SECRET", service.required("client_secret").asString());
+
+        assertThat(job.ok("login", "--service", service.required("client_id").asString())).contains("as " + name + "_job");
+        cli.ok("groups", "remove", name, user);
+        assertThat(cli.json("groups", "show", name).findValuesAsString("display")).containsExactly(name + "_job");
+        assertThat(cli.ok("users", "list")).contains(user);
+        cli.ok("services", "disable", name + "_job");
+        job.fails(1, "catalogs", "list");
+        cli.ok("users", "drop", user, "--yes");
+        site.signIn(user).get(Api.ME).expect(403);
+    }
+
+    @Test
+    void aGrantOpensATableAndARevokeSaysWhatIsLeft() {
+        Installation.minio();
+        Api analyst = site.newUser();
+        String schema = admin.newSchema();
+        String table = schema + ".trips";
+        admin.createTable(table, "storage_location", "s3://lake/" + admin.newZone(Minio.BUCKET) + "/trips").ok();
+        Cli analysts = Cli.as(analyst);
+
+        assertThat(cli.run("grant", "select", "--on", table, "--to", analyst.name()).expect(0).err()).contains("still needs USE CATALOG", "--with-use");
+        assertThat(analysts.fails(1, "credentials", table)).contains("USE CATALOG");
+        cli.ok("grant", "SELECT", "--on", table, "--to", analyst.name(), "--with-use", "--for", "30m", "--reason", "fare study");
+        JsonNode key = JsonMapper.shared().readTree(analysts.ok("credentials", table));
+        assertThat(key.propertyNames()).containsExactly("Version", "AccessKeyId", "SecretAccessKey", "SessionToken", "Expiration");
+        assertThat(Instant.parse(key.required("Expiration").asString())).isBetween(Instant.now(), Instant.now().plusSeconds(1800));
+        assertThat(Run.expect(0, Map.of(), "sh", "-c", analysts.ok("credentials", table, "--format", "env") + "printenv AWS_ACCESS_KEY_ID"))
+                .isEqualToIgnoringNewLines(key.required("AccessKeyId").asString());
+        assertThat(analysts.fails(1, "credentials", table, "--write")).contains("MODIFY", table);
+        assertThat(cli.ok("grants", "--on", table)).contains("fare study");
+        assertThat(cli.ok("who-can", table)).contains(analyst.name(), "SELECT on table " + table);
+        assertThat(cli.ok("audit", "--key", key.required("AccessKeyId").asString())).contains(analyst.name());
+
+        Group team = Group.create(admin, analyst.id());
+        admin.grant("schema", schema, team.principal(), "SELECT");
+        assertThat(cli.ok("revoke", "SELECT", "--on", table, "--from", analyst.name()))
+                .contains("Revoked SELECT", "Access remains by another path: SELECT on schema " + schema + ", held by " + team.name(),
+                        "work until " + key.required("Expiration").asString());
+        admin.grant("table", table, team.principal(), "SELECT");
+assertThat(cli.ok("revoke", "SELECT", "--on", schema, "--from", analyst.name())).contains("held no such grant", "SELECT on table " + table + ", held by " + team.name());
+admin.revoke("table", table, team.principal(), "SELECT");
+assertThat(cli.ok("revoke", "SELECT", "--on", schema, "--from", team.name())).contains("No other grant gives it.", "work until");
+        assertThat(cli.ok("why", table, analyst.name())).contains("cannot read").containsPattern("SELECT .* NO");
+    }
+
+    @Test
+    void aMistakeIsOneSentence() {
+        assertThat(cli.fails(2, "grnat")).contains("did you mean", "grant");
+        assertThat(cli.fails(2, "grant", "SELECT", "--on", "a", "--to", "b", "--for", "soon")).contains("'soon'", "8h");
+        assertThat(cli.fails(1, "tables", "list", "nyc")).contains("catalog.schema");
+        assertThat(cli.fails(1, "catalogs", "show", "a/b?c")).contains("a/b?c");
+        assertThat(cli.fails(1, "whoami", "--url", "http://127.0.0.1:" + Child.freePort())).contains("Cannot reach");
+        assertThat(cli.with("KEYDESK_TOKEN", "kd_wrong").fails(1, "whoami")).contains("valid token").doesNotContain("kd_wrong");
+    }
+
+    @Test
+    void everyCommandHasAnExampleAndCompletes() throws IOException {
+        String script = cli.ok("completion");
+        String examples = Files.readString(Path.of("catalog-cli/src/main/resources/io/keydesk/cli/examples.txt"));
+
+        assertThat(Pattern.compile("function _picocli_(keydesk_\\w+)").matcher(script).results().map(match -> match.group(1)))
+                .hasSizeGreaterThan(70)
+                .allSatisfy(command -> assertThat(examples.replace("-", "").replace(' ', '_')).contains(command));
+        assertThat(cli.ok("tables", "drop", "--help")).contains("Examples:\n  keydesk tables drop");
+        assertThat(Run.expect(0, Map.of(), "bash", "-c", "source " + Files.writeString(cli.home().resolve("completion"), script)
+                        + "; COMP_WORDS=(keydesk who-); COMP_LINE='keydesk who-'; COMP_CWORD=1; _complete_keydesk; echo $COMPREPLY"))
+                .contains("who-can");
+    }
+}
