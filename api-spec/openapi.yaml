@@ -3769,6 +3769,37 @@ paths:
           description: OK
       tags:
       - Audit
+  /api/keydesk/v1/lineage/{name}:
+    get:
+      operationId: getLineage
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: direction
+        required: false
+        schema:
+          type: string
+          default: both
+      - in: query
+        name: depth
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 3
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/LineageResponse"
+          description: OK
+      tags:
+      - Lineage and search
   /api/keydesk/v1/principals/{name}/access:
     get:
       operationId: listReach
@@ -3823,6 +3854,128 @@ paths:
           description: OK
       tags:
       - Users
+  /api/keydesk/v1/products/{name}:
+    delete:
+      operationId: releaseProduct
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            '*/*':
+              schema:
+                type: string
+          description: OK
+      tags:
+      - Products
+    get:
+      operationId: getProduct
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProductInfo"
+          description: OK
+      tags:
+      - Products
+    put:
+      operationId: claimProduct
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ClaimProduct"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ClaimResult"
+          description: OK
+      tags:
+      - Products
+  /api/keydesk/v1/products/{name}/contracts:
+    get:
+      operationId: listContracts
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListContractsResponse"
+          description: OK
+      tags:
+      - Products
+    post:
+      operationId: registerContract
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/RegisterContract"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ContractInfo"
+          description: OK
+      tags:
+      - Products
+  /api/keydesk/v1/products/{name}/identity:
+    get:
+      operationId: checkProductIdentity
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: repository
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProductIdentity"
+          description: OK
+      tags:
+      - Products
   /api/keydesk/v1/reconciliations:
     post:
       operationId: startReconciliation
@@ -3892,6 +4045,33 @@ paths:
           description: OK
       tags:
       - Health
+  /api/keydesk/v1/search:
+    get:
+      operationId: search
+      parameters:
+      - in: query
+        name: q
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SearchResponse"
+          description: OK
+      tags:
+      - Lineage and search
   /api/keydesk/v1/service-principals:
     get:
       operationId: listServicePrincipals
@@ -4124,6 +4304,24 @@ paths:
           description: OK
       tags:
       - Trash
+  /api/v1/lineage:
+    post:
+      operationId: postLineageEvent
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/RunEvent"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/EventReceipt"
+          description: OK
+      tags:
+      - Lineage
 components:
   schemas:
     AccessVia:
@@ -4314,6 +4512,40 @@ components:
             $ref: "#/components/schemas/GrantChangeRecord"
       required:
       - changes
+    ClaimProduct:
+      type: object
+      properties:
+        domain:
+          type: string
+        domain_owner:
+          type: string
+        name:
+          type: string
+        owner:
+          type: string
+        repository:
+          type: string
+        version:
+          type: string
+      required:
+      - owner
+      - repository
+    ClaimResult:
+      type: object
+      properties:
+        error_code:
+          type: string
+        existing_owner:
+          type: string
+        existing_repository:
+          type: string
+        message:
+          type: string
+        status:
+          type: string
+      required:
+      - message
+      - status
     ColumnInfo:
       type: object
       properties:
@@ -4353,6 +4585,28 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/ColumnInfo"
+    ContractInfo:
+      type: object
+      properties:
+        description:
+          type: string
+        drifted:
+          type: boolean
+        name:
+          type: string
+        registered_at:
+          type: string
+        schema_hash:
+          type: string
+        table:
+          type: string
+        version:
+          type: string
+      required:
+      - name
+      - registered_at
+      - schema_hash
+      - version
     CreateCatalog:
       type: object
       properties:
@@ -5138,6 +5392,43 @@ components:
       required:
       - principal
       - privileges
+    EventDataset:
+      type: object
+      properties:
+        facets: {}
+        name:
+          type: string
+        namespace:
+          type: string
+      required:
+      - name
+      - namespace
+    EventJob:
+      type: object
+      properties:
+        name:
+          type: string
+        namespace:
+          type: string
+      required:
+      - name
+      - namespace
+    EventReceipt:
+      type: object
+      properties:
+        outputs:
+          type: array
+          items:
+            type: string
+      required:
+      - outputs
+    EventRun:
+      type: object
+      properties:
+        runId:
+          type: string
+      required:
+      - runId
     ExplainResponse:
       type: object
       properties:
@@ -5684,6 +5975,51 @@ components:
       required:
       - destination
       - source
+    LineageColumn:
+      type: object
+      properties:
+        from:
+          type: string
+        to:
+          type: string
+      required:
+      - from
+      - to
+    LineageEdge:
+      type: object
+      properties:
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/LineageColumn"
+        from:
+          type: string
+        from_gap:
+          type: integer
+          format: int32
+        job:
+          type: string
+        last_seen:
+          type: string
+        to:
+          type: string
+        to_gap:
+          type: integer
+          format: int32
+      required:
+      - columns
+    LineageResponse:
+      type: object
+      properties:
+        edges:
+          type: array
+          items:
+            $ref: "#/components/schemas/LineageEdge"
+        truncated:
+          type: boolean
+      required:
+      - edges
+      - truncated
     ListAccessResponse:
       type: object
       properties:
@@ -5717,6 +6053,15 @@ components:
           type: string
       required:
       - catalogs
+    ListContractsResponse:
+      type: object
+      properties:
+        contracts:
+          type: array
+          items:
+            $ref: "#/components/schemas/ContractInfo"
+      required:
+      - contracts
     ListCredentialsResponse:
       type: object
       properties:
@@ -6004,6 +6349,39 @@ components:
       required:
       - principal
       - privileges
+    ProductIdentity:
+      type: object
+      properties:
+        owner:
+          type: string
+        repository:
+          type: string
+        status:
+          type: string
+      required:
+      - status
+    ProductInfo:
+      type: object
+      properties:
+        domain:
+          type: string
+        domain_owner:
+          type: string
+        name:
+          type: string
+        owner:
+          type: string
+        registered_at:
+          type: string
+        repository:
+          type: string
+        schema:
+          type: string
+        version:
+          type: string
+      required:
+      - repository
+      - schema
     ReconciliationInfo:
       type: object
       properties:
@@ -6040,6 +6418,23 @@ components:
       - state
       - tables_scanned
       - within
+    RegisterContract:
+      type: object
+      properties:
+        description:
+          type: string
+        name:
+          type: string
+        schema_hash:
+          type: string
+        table:
+          type: string
+        version:
+          type: string
+      required:
+      - name
+      - schema_hash
+      - version
     RegisteredModelInfo:
       type: object
       properties:
@@ -6108,6 +6503,27 @@ components:
         grace_seconds:
           type: integer
           format: int32
+    RunEvent:
+      type: object
+      properties:
+        eventTime:
+          type: string
+        eventType:
+          type: string
+        inputs:
+          type: array
+          items:
+            $ref: "#/components/schemas/EventDataset"
+        job:
+          $ref: "#/components/schemas/EventJob"
+        outputs:
+          type: array
+          items:
+            $ref: "#/components/schemas/EventDataset"
+        run:
+          $ref: "#/components/schemas/EventRun"
+      required:
+      - eventTime
     SchemaInfo:
       type: object
       properties:
@@ -6151,6 +6567,32 @@ components:
       - schema_id
       - updated_at
       - updated_by
+    SearchResponse:
+      type: object
+      properties:
+        next_page_token:
+          type: string
+        results:
+          type: array
+          items:
+            $ref: "#/components/schemas/SearchResult"
+      required:
+      - results
+    SearchResult:
+      type: object
+      properties:
+        comment:
+          type: string
+        matched:
+          type: string
+        securable:
+          type: string
+        securable_type:
+          type: string
+      required:
+      - matched
+      - securable
+      - securable_type
     SecurableAccess:
       type: object
       properties:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
 from pyiceberg.catalog import load_catalog
-from pyiceberg.exceptions import CommitFailedException, NoSuchTableError
+from pyiceberg.exceptions import CommitFailedException, NoSuchTableError, RESTError
 
 uri, token, warehouse, step, name = sys.argv[1:]
 catalog = load_catalog("keydesk", type="rest", uri=uri, token=token, warehouse=warehouse)
@@ -34,6 +34,18 @@ elif step == "race":
 elif step == "crash":
     catalog.load_table(name).transaction().append(rows(99))
     os._exit(0)
+elif step == "claim":
+    catalog.create_namespace(
+        "sales", {"floe.product.repo": "github.com/acme/sales", "floe.product.owner": "sales@example.com"}
+    )
+    same = {"floe.product.repo": "git@GitHub.com:acme/sales.git", "floe.product.version": "2.0.0"}
+    catalog.update_namespace_properties("sales", updates=same)
+    try:
+        other = {"floe.product.repo": "github.com/acme/other", "floe.product.version": "3.0.0"}
+        catalog.update_namespace_properties("sales", updates=other)
+    except RESTError as refusal:
+        print("refused:", refusal)
+    print("version:", catalog.load_namespace_properties("sales")["floe.product.version"])
 elif step == "fork":
     table = catalog.load_table(name)
     key = {option: value for option, value in table.io.properties.items() if option.startswith("s3.")}

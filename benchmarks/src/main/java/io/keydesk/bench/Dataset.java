@@ -44,6 +44,12 @@ final class Dataset implements AutoCloseable {
                 Trial.reads(catalog.workingSet().stream().map(reads::vend).toList(), connections);
             case LIST ->
                 Trial.reads(catalog.workingSchemas().stream().map(reads::list).toList(), connections);
+            case SEARCH ->
+                Trial.reads(
+                        catalog.workingSchemas().stream()
+                                .flatMap(reads::searches)
+                                .toList(),
+                        connections);
             case GET_ALL -> getAll();
             case ICEBERG_LOAD -> icebergLoads();
             case GET_WHILE_CREATING -> trial(Row.GET).beside(writes.creates(1));
@@ -106,6 +112,7 @@ final class Dataset implements AutoCloseable {
         return switch (row) {
             case LIVENESS ->
                 refusal(Reads.LIVENESS, server.anonymous().get(server.admin().url() + Reads.LIVENESS));
+            case SEARCH -> refusal("a search", server.user().get(Api.OWN + "/search?q=bench&max_results=1"));
             case VEND -> server.storage() == null ? Optional.of("it needs --storage.") : Optional.empty();
             case DELTA_COMMIT -> refusal("staging a table on the Delta API", writes.tryStaging());
             case ICEBERG_LOAD, ICEBERG_COMMIT -> whyNoIceberg();

@@ -69,6 +69,26 @@ final class Reads {
                                 .allMatch(i -> describes(json.path("tables").path(i), schema.get(i))));
     }
 
+    /** For a table by its name, for one by a column, for a schema's worth of tables, and for a word that all of them have. */
+    Stream<Call> searches(List<Catalog.Table> schema) {
+        Catalog.Table first = schema.get(0);
+        Catalog.Table last = schema.get(schema.size() - 1);
+        return Stream.of(
+                search(first.name(), first),
+                search(last.name() + "_c7", last),
+                search(first.name().replaceFirst("..$", ""), first),
+                search("t0", catalog.tables().get(0)));
+    }
+
+    private Call search(String word, Catalog.Table wanted) {
+        String name = Call.quoted(catalog.fullName(wanted));
+        return new Call(
+                user.get(Api.OWN + "/search?max_results=20&q=" + word),
+                "the table " + name,
+                body -> body.contains(name),
+                json -> json.path("results").findValuesAsString("securable").contains(catalog.fullName(wanted)));
+    }
+
     private static boolean lists(String body, List<String> ids) {
         int at = 0;
         for (String id : ids) {

@@ -28,6 +28,11 @@ record Results(List<Stage> stages, Map<Row, String> skipped) {
                     .map(samples -> Sample.median(samples).rate());
         }
 
+        Optional<Double> p50(Row row) {
+            return Optional.ofNullable(rounds.get(row))
+                    .map(samples -> Sample.median(samples).p50Millis());
+        }
+
         Optional<Double> startUp() {
             return startUps.isEmpty()
                     ? Optional.empty()

@@ -8,6 +8,7 @@ enum Row {
     GET,
     VEND,
     LIST,
+    SEARCH,
     GET_ALL,
     ICEBERG_LOAD,
     GET_WHILE_CREATING,

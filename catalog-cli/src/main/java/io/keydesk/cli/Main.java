@@ -7,6 +7,11 @@ import io.keydesk.cli.access.Grants;
 import io.keydesk.cli.access.Revoke;
 import io.keydesk.cli.access.WhoCan;
 import io.keydesk.cli.access.Why;
+import io.keydesk.cli.discovery.Contracts;
+import io.keydesk.cli.discovery.Lineage;
+import io.keydesk.cli.discovery.Products;
+import io.keydesk.cli.discovery.Search;
+import io.keydesk.cli.discovery.SendLineage;
 import io.keydesk.cli.grantfile.Apply;
 import io.keydesk.cli.grantfile.Export;
 import io.keydesk.cli.grantfile.Plan;
@@ -37,7 +42,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -94,6 +98,11 @@ public final class Main {
         all.put("restore", () -> new Restore(shell));
         all.put("health", () -> new Health(shell));
         all.put("reconcile", () -> new Reconcile(shell));
+        all.put("search", () -> new Search(shell));
+        all.put("lineage", () -> new Lineage(shell));
+        all.put("send-lineage", () -> new SendLineage(shell));
+        all.put("products", () -> new Products(shell));
+        all.put("contracts", () -> new Contracts(shell));
         all.put("import", () -> new Import(shell));
         return all;
     }
@@ -114,13 +123,7 @@ public final class Main {
         }
         commands.forEach((name, command) -> line.addSubcommand(name, command.get()));
         if (commands.size() > 1) {
-            CommandLine completion = new CommandLine(new AutoComplete.GenerateCompletion());
-            completion
-                    .getCommandSpec()
-                    .usageMessage()
-                    .description("Prints a completion script for bash and zsh.")
-                    .optionListHeading("");
-            line.addSubcommand("completion", completion);
+            line.addSubcommand("completion", new Completion(shell, line));
         }
         if (args.length == 0 || Stream.of(args).anyMatch(arg -> arg.matches("-h|--help"))) {
             Examples.addTo(line);

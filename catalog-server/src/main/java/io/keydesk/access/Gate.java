@@ -32,6 +32,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class Gate {
+    private static final Set<Kind> EVERY_KIND = Set.of(Kind.values());
+
     private final Metastore metastore;
     private final Securables securables;
     private final Grants grants;
@@ -133,6 +135,19 @@ public class Gate {
             throw notFound(address, chain);
         }
         return Optional.empty();
+    }
+
+    /** For what an index or an edge points at. The caller may be allowed nothing on it, so ask {@link Authorized#permits}. */
+    public Optional<Authorized> lookUp(Caller caller, UUID id) {
+        return requireById(caller, Operation.LOOK_UP, id, EVERY_KIND, "");
+    }
+
+    /** The same by name. Whether it is there is not the caller's to know. */
+    public Optional<Authorized> lookUpIfThere(Caller caller, Address address) {
+        List<Securable> chain = resolve(address);
+        return chain.size() > address.parts().size()
+                ? lookUp(caller, chain.get(chain.size() - 1).id())
+                : Optional.empty();
     }
 
     /** Audits a refusal, and returns the failure to throw. */

@@ -65,6 +65,12 @@ public enum Operation {
     CHECK_HEALTH,
     RECONCILE,
     APPLY_RECONCILIATION,
+    /** Asks which repository has claimed a schema. */
+    CHECK_PRODUCT,
+    CLAIM_PRODUCT,
+    RELEASE_PRODUCT,
+    REGISTER_CONTRACT,
+    RECORD_LINEAGE,
 
     // What the server records of its own accord. No caller can ask for these.
     EXPIRE_STAGING_TABLE,

@@ -77,7 +77,9 @@ final class Policy {
                         any(ADMIN, controls(target));
                 };
             case RENAME_TABLE -> all(rule(Operation.CREATE_TABLE, Kind.SCHEMA), controls(target));
-            case COMMIT -> all(USES_SCHEMA, holds(MODIFY, self));
+            case CHECK_PRODUCT -> any(rule(Operation.CREATE_SCHEMA, Kind.CATALOG), sees(target));
+            case CLAIM_PRODUCT, RELEASE_PRODUCT, REGISTER_CONTRACT -> rule(Operation.UPDATE, target);
+            case COMMIT, RECORD_LINEAGE -> all(USES_SCHEMA, holds(MODIFY, self));
             case READ_COMMITS -> all(USES_SCHEMA, holds(SELECT, self));
             case CHECK_HEALTH -> any(ADMIN, controls(target), opens(target, false));
             case CHANGE_OWNER, CHANGE_GRANTS, RESTORE, PURGE, RECONCILE, APPLY_RECONCILIATION ->

@@ -15,6 +15,9 @@ public record Column(
         @Nullable String comment,
         boolean nullable,
         @Nullable Integer partitionIndex) {
+    /** In the metadata of an Iceberg column's {@code typeJson}, its field id. */
+    public static final String ICEBERG_ID = "iceberg.field.id";
+
     public Column with(@Nullable String newComment, @Nullable Integer newPartitionIndex) {
         return new Column(
                 name,

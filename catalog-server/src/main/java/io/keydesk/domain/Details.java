@@ -11,11 +11,21 @@ public sealed interface Details {
     /** @param pageKey seals page tokens; it opens no data */
     record Metastore(String pageKey) implements Details {}
 
+    /** What lies in a catalog, or is one, and has its comment here. */
+    interface Commented {
+        @Nullable
+        String comment();
+    }
+
     /** A catalog or a schema. */
     record Container(
             @Nullable String comment,
             Map<String, String> properties,
-            @Nullable StoragePath storageRoot) implements Details {}
+            @Nullable StoragePath storageRoot) implements Details, Commented {
+        public Container withProperties(Map<String, String> newProperties) {
+            return new Container(comment, newProperties, storageRoot);
+        }
+    }
 
     /**
      * A table, a staging table or a view. What a commit can change is in {@link TableState}.
@@ -52,11 +62,11 @@ public sealed interface Details {
         }
     }
 
-    record Volume(@Nullable String comment, boolean managed, StoragePath location) implements Details {}
+    record Volume(@Nullable String comment, boolean managed, StoragePath location) implements Details, Commented {}
 
-    record Function(@Nullable String comment, Routine routine) implements Details {}
+    record Function(@Nullable String comment, Routine routine) implements Details, Commented {}
 
-    record Model(@Nullable String comment, StoragePath location) implements Details {}
+    record Model(@Nullable String comment, StoragePath location) implements Details, Commented {}
 
     record Credential(@Nullable String comment, RoleArn role, String externalId) implements Details {}
 

@@ -17,6 +17,7 @@ public record Finding(
         BAD_METADATA,
         UNCOMMITTED_FILES,
         FORKED,
-        OPEN_STORAGE
+        OPEN_STORAGE,
+        NO_PRODUCT
     }
 }

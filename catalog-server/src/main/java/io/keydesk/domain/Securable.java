@@ -30,4 +30,8 @@ public record Securable(
                 ? Optional.of(container.storageRoot().resolve(StoragePath.MANAGED_FOLDER, kind + "s", id.toString()))
                 : Optional.empty();
     }
+
+    public Securable with(Details newDetails, Stamp stamp) {
+        return new Securable(id, parentId, kind, name, newDetails, created, stamp);
+    }
 }

@@ -5,15 +5,19 @@ import io.keydesk.access.Operation;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
+import io.keydesk.domain.Finding;
 import io.keydesk.domain.Kind;
+import io.keydesk.domain.Product;
 import io.keydesk.domain.Securable;
 import io.keydesk.domain.StoragePath;
 import io.keydesk.domain.Threads;
 import io.keydesk.storage.Locations;
 import io.keydesk.store.Scans;
 import io.keydesk.store.Securables;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,6 +25,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -92,20 +97,31 @@ class Scanner implements AutoCloseable {
     private void scan(UUID id, Authorized container) {
         Set<StoragePath> storage = new LinkedHashSet<>();
         Securable target = container.target();
+        AtomicBoolean hasProducts = new AtomicBoolean();
+        eachChild(
+                container.chain().get(1),
+                Kind.SCHEMA,
+                schema -> hasProducts.compareAndSet(false, Product.of(schema).isPresent()));
         Consumer<Securable> scanSchema = schema -> {
             // A schema without a root shares its catalog's storage, which is not the schema's manager's to clean.
             schema.managedLocation().ifPresent(storage::add);
             Address address = schema.equals(target)
                     ? container.address()
                     : container.address().child(Kind.SCHEMA, schema.name());
-            eachChild(
-                    schema,
-                    Kind.TABLE,
-                    table -> scans.progress(
-                            id,
-                            1,
-                            checkup.of(table, address.child(Kind.TABLE, table.name()))
-                                    .findings()));
+            eachChild(schema, Kind.TABLE, table -> {
+                Address name = address.child(Kind.TABLE, table.name());
+                List<Finding> findings = new ArrayList<>(checkup.of(table, name).findings());
+                if (hasProducts.get() && Product.of(schema).isEmpty()) {
+                    findings.add(new Finding(
+                            Finding.Type.NO_PRODUCT,
+                            table.id(),
+                            name.toString(),
+                            Objects.toString(table.details().location(), ""),
+                            0,
+                            "Its catalog has data products, and none claims its schema."));
+                }
+                scans.progress(id, 1, findings);
+            });
         };
         if (target.kind() == Kind.SCHEMA) {
             scanSchema.accept(target);

@@ -2,6 +2,7 @@ package io.keydesk.namespace;
 
 import io.keydesk.access.Authorized;
 import io.keydesk.access.Caller;
+import io.keydesk.access.Change;
 import io.keydesk.access.Gate;
 import io.keydesk.access.Governance;
 import io.keydesk.access.Operation;
@@ -10,6 +11,7 @@ import io.keydesk.domain.Details;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Kind;
+import io.keydesk.domain.Securable;
 import io.keydesk.domain.StoragePath;
 import io.keydesk.domain.Text;
 import io.keydesk.storage.Locations;
@@ -47,7 +49,8 @@ public class Containers {
         StoragePath root = storageRoot == null ? null : StoragePath.parse(storageRoot);
         Map<String, String> given = Text.properties(properties);
         // Spark sends a schema's COMMENT as a property.
-        Details details = new Details.Container(comment != null ? comment : given.get("comment"), given, root);
+        Details.Container details =
+                new Details.Container(comment != null ? comment : given.get("comment"), given, root);
         Operation operation = address.kind() == Kind.CATALOG ? Operation.CREATE_CATALOG : Operation.CREATE_SCHEMA;
         return governance.change(
                 () -> {
@@ -58,8 +61,12 @@ public class Containers {
                     return parent;
                 },
                 change -> {
-                    Entry created =
-                            lifecycle.create(change, UUID.randomUUID(), address.kind(), address.name(), details);
+                    Entry created = lifecycle.create(
+                            change,
+                            UUID.randomUUID(),
+                            address.kind(),
+                            address.name(),
+                            ruled(change, address, Map.of(), details));
                     if (root != null) {
                         locations.claimStorageRoot(created.securable(), root);
                     }
@@ -75,28 +82,47 @@ public class Containers {
             return lifecycle.update(
                     change,
                     edit,
-                    new Details.Container(
-                            edit.commentOr(old.comment()),
-                            given.isEmpty() ? old.properties() : given,
-                            old.storageRoot()));
+                    ruled(
+                            change,
+                            address,
+                            old.properties(),
+                            new Details.Container(
+                                    edit.commentOr(old.comment()),
+                                    given.isEmpty()
+                                            ? old.properties()
+                                            : address.kind() == Kind.SCHEMA
+                                                    ? ProductRule.carriedOver(old.properties(), given)
+                                                    : given,
+                                    old.storageRoot())));
         });
     }
 
     /** For a change that depends on what is there, which it reads under the clock's lock. */
     public Entry edit(Caller caller, Address address, UnaryOperator<Details.Container> edit) {
-        return governance.change(
-                caller,
-                Operation.UPDATE,
-                address,
-                change -> lifecycle.update(
-                        change,
-                        new Edit(null, null, null),
-                        edit.apply(change.authorized().target().details(Details.Container.class))));
+        return governance.change(caller, Operation.UPDATE, address, change -> {
+            Details.Container old = change.authorized().target().details(Details.Container.class);
+            return lifecycle.update(change, Edit.NONE, ruled(change, address, old.properties(), edit.apply(old)));
+        });
+    }
+
+    private static Details ruled(Change change, Address address, Map<String, String> old, Details.Container wanted) {
+        return wanted.withProperties(ProductRule.apply(
+                address, old, wanted.properties(), change.stamp().at()));
     }
 
     public void drop(Caller caller, Address address, boolean force) {
         governance.change(caller, Operation.DROP, address, change -> {
-            if (!force && securables.hasChildren(change.authorized().target().id())) {
+            Securable target = change.authorized().target();
+            if (!force
+                    && target.kind() == Kind.SCHEMA
+                    && ProductRule.holdsARecord(
+                            target.details(Details.Container.class).properties())) {
+                throw new Failure(
+                        ErrorCode.FAILED_PRECONDITION,
+                        "The " + address.phrase()
+                                + " holds a product or its contracts. Use force=true to drop it with all that it holds.");
+            }
+            if (!force && securables.hasChildren(target.id())) {
                 throw new Failure(
                         ErrorCode.FAILED_PRECONDITION,
                         "The " + address.phrase() + " is not empty. Use force=true to drop it with all that it holds.");

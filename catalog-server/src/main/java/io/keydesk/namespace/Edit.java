@@ -10,6 +10,8 @@ public record Edit(
         @Nullable Name newName,
         @Nullable String comment,
         @Nullable Name owner) {
+    public static final Edit NONE = new Edit(null, null, null);
+
     public Edit {
         Text.check("comment", comment);
     }

@@ -15,6 +15,7 @@ import io.keydesk.domain.Kind;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Principal;
 import io.keydesk.domain.Privilege;
+import io.keydesk.domain.Product;
 import io.keydesk.domain.Securable;
 import io.keydesk.store.Grants;
 import io.keydesk.store.Principals;
@@ -23,6 +24,7 @@ import io.keydesk.store.Securables;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 
@@ -160,7 +162,7 @@ public class Lifecycle {
         return dropped;
     }
 
-    /** The fields that decide what an object's keys reach, for the audit row. Comments and properties stay out of it. */
+    /** For the audit row, the fields that decide what an object's keys reach, and its product. Comments and other properties stay out of it. */
     private static Map<String, String> reach(Details details) {
         if (details.location() != null) {
             return Map.of("url", String.valueOf(details.location()));
@@ -175,8 +177,13 @@ public class Lifecycle {
         if (details instanceof Details.Credential credential) {
             return Map.of("role_arn", credential.role().value());
         }
-        return details instanceof Details.Container container && container.storageRoot() != null
-                ? Map.of("storage_root", container.storageRoot().toString())
-                : Map.of();
+        Map<String, String> reach = new HashMap<>();
+        if (details instanceof Details.Container container) {
+            Optional.ofNullable(container.storageRoot()).ifPresent(root -> reach.put("storage_root", root.toString()));
+            Product.in(container.properties())
+                    .ifPresent(product ->
+                            reach.put("product_repository", product.repository().toString()));
+        }
+        return reach;
     }
 }

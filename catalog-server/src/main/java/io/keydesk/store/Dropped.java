@@ -33,8 +33,10 @@ public class Dropped {
     private final GrantQueries grants;
     private final JdbcTemplate sql;
     private final ChangeLog log;
+    private final SearchTexts texts;
 
-    Dropped(SecurableRows rows, GrantQueries grants, JdbcTemplate sql, ChangeLog log) {
+    Dropped(SecurableRows rows, GrantQueries grants, JdbcTemplate sql, ChangeLog log, SearchTexts texts) {
+        this.texts = texts;
         this.rows = rows;
         this.grants = grants;
         this.sql = sql;
@@ -116,6 +118,7 @@ public class Dropped {
         OffsetDateTime then = GrantQueries.time(drop);
         OffsetDateTime now = GrantQueries.time(restore.at());
         log.touchEverything();
+        texts.touchDroppedAt(drop);
         sql.update(
                 "insert into former_name (object_id, parent_id, name, folded_name, dropped_at, ended_at) select id, parent_id, name, folded_name, dropped_at, cast(? as timestamp(6) with time zone) from securable where dropped_at = ?",
                 now,
@@ -141,5 +144,7 @@ public class Dropped {
     /** After a purge. The objects' own rows stay, for the history of their grants. */
     public void forget(Instant drop) {
         sql.update("delete from delta_commit where table_id in " + OBJECTS, GrantQueries.time(drop));
+        sql.update("delete from lineage_edge where to_id in " + OBJECTS, GrantQueries.time(drop));
+        sql.update("delete from lineage_edge where from_id in " + OBJECTS, GrantQueries.time(drop));
     }
 }

@@ -38,8 +38,16 @@ public class Grants {
     private final ChangeLog log;
 
     private final GrantQueries queries;
+    private final SearchTexts texts;
 
-    Grants(GrantRows rows, GrantQueries queries, EntityManager entities, ReadCache cache, ChangeLog log) {
+    Grants(
+            GrantRows rows,
+            GrantQueries queries,
+            EntityManager entities,
+            ReadCache cache,
+            ChangeLog log,
+            SearchTexts texts) {
+        this.texts = texts;
         this.cache = cache;
         this.log = log;
         this.rows = rows;
@@ -60,7 +68,13 @@ public class Grants {
     }
 
     /** The objects that the filter keeps. */
-    Set<UUID> amongThese(List<UUID> securableIds, Securables.HeldBy filter) {
+    public Set<UUID> amongThese(List<UUID> securableIds, Securables.HeldBy filter) {
+        if (!cache.isOpen()) {
+            return heldOnAny(filter.principalIds(), securableIds).stream()
+                    .filter(grant -> filter.anyOf().contains(grant.privilege()))
+                    .map(Grant::securableId)
+                    .collect(Collectors.toSet());
+        }
         Set<UUID> kept = new HashSet<>();
         Predicate<Grant> enough = grant -> filter.anyOf().contains(grant.privilege())
                 && filter.principalIds().contains(grant.principalId());
@@ -156,6 +170,7 @@ public class Grants {
     /** Returns how many grants were ended. */
     public int endAllOf(UUID principalId, Stamp stamp) {
         log.touchEverything();
+        texts.touchOwnedBy(principalId);
         return rows.endAllOf(principalId, stamp.by(), stamp.at(), "the principal was deleted");
     }
 

@@ -37,6 +37,7 @@ public class Principals {
 
     private final ReadCache cache;
     private final ChangeLog log;
+    private final SearchTexts texts;
 
     Principals(
             PrincipalRows rows,
@@ -44,7 +45,9 @@ public class Principals {
             FormerNames formerNames,
             EntityManager entities,
             ReadCache cache,
-            ChangeLog log) {
+            ChangeLog log,
+            SearchTexts texts) {
+        this.texts = texts;
         this.cache = cache;
         this.log = log;
         this.rows = rows;
@@ -204,6 +207,7 @@ public class Principals {
                 formerNames.add(id, null, Name.ofPrincipal(row.name), now);
                 // Cached grants carry their holder's name.
                 log.touchEverything();
+                texts.touchOwnedBy(id);
             }
             row.describe(name, profile);
         });

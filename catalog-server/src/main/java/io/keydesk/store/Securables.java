@@ -62,6 +62,7 @@ public class Securables {
     private final ReadCache cache;
     private final ChangeLog log;
     private final Budget budget;
+    private final SearchTexts texts;
 
     Securables(
             SecurableRows rows,
@@ -70,7 +71,9 @@ public class Securables {
             Grants grants,
             ReadCache cache,
             ChangeLog log,
-            Budget budget) {
+            Budget budget,
+            SearchTexts texts) {
+        this.texts = texts;
         this.grants = grants;
         this.cache = cache;
         this.log = log;
@@ -211,6 +214,7 @@ public class Securables {
         touch(securable.id(), securable.parentId());
         entities.persist(new SecurableRow().set(securable));
         entities.flush();
+        SearchTexts.Words.of(securable.details()).ifPresent(words -> texts.add(securable.id(), words));
     }
 
     public void update(Securable securable) {
@@ -222,6 +226,8 @@ public class Securables {
         touch(row.id, row.parentId);
         touch(row.id, securable.parentId());
         row.set(securable);
+        SearchTexts.Words.of(securable.details())
+                .ifPresentOrElse(words -> texts.replace(row.id, words), () -> texts.touch(row.id));
     }
 
     /**
@@ -242,6 +248,7 @@ public class Securables {
         } else if (total > 1) {
             rows.droppedAt(stamp.at()).forEach(below -> touch(below, below));
         }
+        texts.touchDroppedAt(stamp.at());
         return total;
     }
 

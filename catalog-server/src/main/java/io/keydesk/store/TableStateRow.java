@@ -1,8 +1,11 @@
 package io.keydesk.store;
 
+import io.keydesk.domain.TableState;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
+import jakarta.persistence.Transient;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 @Entity
 @jakarta.persistence.Table(name = "table_state")
@@ -12,4 +15,9 @@ class TableStateRow {
 
     long version;
     String state;
+
+    /** The state as this transaction last saw it. */
+    @Transient
+    @Nullable
+    TableState locked;
 }

@@ -7,9 +7,11 @@ import io.keydesk.domain.Kind;
 import io.keydesk.domain.TableState;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -35,13 +37,19 @@ public class TableStates {
 
     private final ReadCache cache;
     private final Freshness freshness;
+    private final SearchTexts texts;
+    private final Edges edges;
 
     TableStates(
             TableStateRows rows,
             SecurableRows securables,
             EntityManager entities,
             ReadCache cache,
-            Freshness freshness) {
+            Freshness freshness,
+            SearchTexts texts,
+            Edges edges) {
+        this.edges = edges;
+        this.texts = texts;
         this.cache = cache;
         this.freshness = freshness;
         this.securables = securables;
@@ -87,13 +95,16 @@ public class TableStates {
         row.tableId = tableId;
         row.state = StoredJson.write(state);
         entities.persist(row);
+        texts.add(tableId, SearchTexts.Words.of(state));
+        Optional.ofNullable(state.view()).ifPresent(view -> edges.declare(tableId, view, Instant.now()));
     }
 
     /** Keeps other commits out until the transaction ends, and a drop too: a commit to a dropped table would be lost. */
     public TableState lock(UUID tableId) {
         TableStateRow row = entities.find(TableStateRow.class, tableId, LockModeType.PESSIMISTIC_WRITE);
         var unused = lockedDetails(tableId);
-        return StoredJson.read(row.state, TableState.class);
+        row.locked = StoredJson.read(row.state, TableState.class);
+        return row.locked;
     }
 
     public Details.Table lockedDetails(UUID tableId) {
@@ -111,5 +122,11 @@ public class TableStates {
         // Random, so that a commit which a failover undid is not taken for the one that replaces it.
         row.version = ThreadLocalRandom.current().nextLong();
         row.state = StoredJson.write(state);
+        if (row.locked == null
+                || !row.locked.columns().equals(state.columns())
+                || !Objects.equals(row.locked.comment(), state.comment())) {
+            texts.replace(tableId, SearchTexts.Words.of(state));
+        }
+        row.locked = state;
     }
 }

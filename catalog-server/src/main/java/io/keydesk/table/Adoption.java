@@ -59,9 +59,11 @@ public class Adoption {
         return governance.change(
                 () -> {
                     gate.require(caller, Operation.ADMINISTER, Address.METASTORE);
-                    Authorized schema = gate.require(caller, Operation.CREATE_TABLE, table.address().parent());
-Optional.ofNullable(table.location()).ifPresent(folder -> locations.require(caller, Operation.PLACE_TABLE, folder));
-return schema;
+                    Authorized schema = gate.require(
+                            caller, Operation.CREATE_TABLE, table.address().parent());
+                    Optional.ofNullable(table.location())
+                            .ifPresent(folder -> locations.require(caller, Operation.PLACE_TABLE, folder));
+                    return schema;
                 },
                 change -> {
                     StoragePath folder = table.location();

@@ -110,7 +110,8 @@ class EveryRouteTest extends ServerTest {
             return caller.send(
                     method,
                     site.url() + path + "?catalog_name=" + CATALOG + "&catalog=" + CATALOG + "&warehouse=" + CATALOG
-                            + "&schema_name=taxi&force=true&operation=READ&protocol-versions=1.0&location=s3://cloud/"
+                            + "&q=" + SECRET
+                            + "&repository=r&schema_name=taxi&force=true&operation=READ&protocol-versions=1.0&location=s3://cloud/"
                             + ZONE + "/raw",
                     body);
         }
@@ -145,6 +146,8 @@ class EveryRouteTest extends ServerTest {
                 case "schemas" -> name.equals("schema") ? "taxi" : SCHEMA;
                 case "tables", "permissions", "effective-permissions", "access", "volumes", "functions", "models" ->
                     SCHEMA + ".t";
+                case "products" -> SCHEMA;
+                case "lineage" -> SCHEMA + ".t";
                 case "versions" -> "1";
                 case "staging-tables" -> STAGED.id();
                 case "credentials", "external-locations" -> ZONE;
@@ -209,8 +212,32 @@ class EveryRouteTest extends ServerTest {
                     false,
                     "owner",
                     NO_GRANTS.name()));
-            samples.put("changes", List.of(json("principal", NO_GRANTS.name(), "add", List.of("SELECT"), "securable_type", "table", "securable", SCHEMA + ".t")));
-samples.put("latest_version", 0);
+            samples.put(
+                    "changes",
+                    List.of(json(
+                            "principal",
+                            NO_GRANTS.name(),
+                            "add",
+                            List.of("SELECT"),
+                            "securable_type",
+                            "table",
+                            "securable",
+                            SCHEMA + ".t")));
+            samples.put("latest_version", 0);
+            samples.putAll(json(
+                    "repository",
+                    "r",
+                    "schema_hash",
+                    "0".repeat(64),
+                    "eventTime",
+                    "2026-01-01T00:00:00Z",
+                    "job",
+                    json("namespace", "n", "name", "j"),
+                    "outputs",
+                    List.of(json("namespace", "keydesk", "name", SCHEMA + ".t"))));
+            if (pattern.contains("products")) {
+                samples.put("version", "1.0.0");
+            }
             samples.put("Operations", List.of(json("op", "replace", "path", "active", "value", false)));
             samples.putAll(json(
                     "grant_type",

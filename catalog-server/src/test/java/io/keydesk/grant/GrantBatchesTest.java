@@ -15,7 +15,8 @@ class GrantBatchesTest extends ServerTest {
     private final String schema = admin.newSchema();
 
     private Map<String, Object> change(String name, String verb, String privilege) {
-        return json("securable_type", "schema", "securable", name, "principal", analyst.name(), verb, List.of(privilege));
+        return json(
+                "securable_type", "schema", "securable", name, "principal", analyst.name(), verb, List.of(privilege));
     }
 
     private static Reply send(Api caller, boolean dryRun, Object... changes) {
@@ -23,7 +24,8 @@ class GrantBatchesTest extends ServerTest {
     }
 
     private List<String> held() {
-        return admin.get(Api.OWN + "/grants?within=" + schema + "&principal=" + analyst.name()).each("grants", "privilege");
+        return admin.get(Api.OWN + "/grants?within=" + schema + "&principal=" + analyst.name())
+                .each("grants", "privilege");
     }
 
     @Test
@@ -31,11 +33,26 @@ class GrantBatchesTest extends ServerTest {
         Map<String, Object> good = change(schema, "add", "select");
 
         send(admin, false, good, change(schema + "x", "add", "SELECT")).refused(404, "changes[1]: ");
-        send(admin, false, good, json("securable_type", "schema", "securable", schema, "principal", "nobody", "add", List.of("SELECT"))).refused(404, "changes[1]: ", "nobody");
+        send(
+                        admin,
+                        false,
+                        good,
+                        json(
+                                "securable_type",
+                                "schema",
+                                "securable",
+                                schema,
+                                "principal",
+                                "nobody",
+                                "add",
+                                List.of("SELECT")))
+                .refused(404, "changes[1]: ", "nobody");
         send(admin, false).refused(400, "empty");
-        assertThat(send(admin, true, good).ok().at("/changes/0/add/0").asString()).isEqualTo("SELECT");
+        assertThat(send(admin, true, good).ok().at("/changes/0/add/0").asString())
+                .isEqualTo("SELECT");
         assertThat(held()).isEmpty();
-        send(admin, false, good, change(schema, "add", "ALL PRIVILEGES"), change(admin.newSchema(), "add", "MODIFY")).ok();
+        send(admin, false, good, change(schema, "add", "ALL PRIVILEGES"), change(admin.newSchema(), "add", "MODIFY"))
+                .ok();
         send(admin, false, change(schema, "remove", "ALL PRIVILEGES")).ok();
         assertThat(held()).containsExactly("SELECT");
     }
@@ -50,9 +67,13 @@ class GrantBatchesTest extends ServerTest {
         admin.grant("schema", schema, manager, "MANAGE");
         admin.grant("metastore", "metastore", auditor, "READ AUDIT");
 
-        send(manager, false, change(schema, "add", "SELECT"), change(other, "add", "SELECT")).refused(403, "changes[1]: ");
+        send(manager, false, change(schema, "add", "SELECT"), change(other, "add", "SELECT"))
+                .refused(403, "changes[1]: ");
         send(analyst, true, change(schema, "add", "SELECT")).expect(403);
-        assertThat(send(auditor, true, change(schema, "add", "SELECT")).each("changes", "refusal").get(0)).contains("may not change");
+        assertThat(send(auditor, true, change(schema, "add", "SELECT"))
+                        .each("changes", "refusal")
+                        .get(0))
+                .contains("may not change");
         send(auditor, false, change(schema, "add", "SELECT")).expect(403);
         assertThat(held()).isEmpty();
     }

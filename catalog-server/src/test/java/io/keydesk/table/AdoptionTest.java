@@ -19,13 +19,33 @@ import org.junit.jupiter.api.Test;
 class AdoptionTest extends ServerTest {
     private final String schema = admin.newSchema();
     private final Path folder = Scratch.folder("adopted");
-private String location = folder.toString();
+    private String location = folder.toString();
     private final String id = UUID.randomUUID().toString();
 
     private Reply adopt(Api caller, String tableId, String format) {
-        return caller.post(Api.OWN + "/adopted-tables", json("table_id", tableId, "latest_version", 4, "table",
-                json("catalog_name", schema.replace(".taxi", ""), "schema_name", "taxi", "name", "t", "table_type", "EXTERNAL",
-                        "data_source_format", format, "storage_location", location, "columns", List.of(Api.column("id", "long")))));
+        return caller.post(
+                Api.OWN + "/adopted-tables",
+                json(
+                        "table_id",
+                        tableId,
+                        "latest_version",
+                        4,
+                        "table",
+                        json(
+                                "catalog_name",
+                                schema.replace(".taxi", ""),
+                                "schema_name",
+                                "taxi",
+                                "name",
+                                "t",
+                                "table_type",
+                                "EXTERNAL",
+                                "data_source_format",
+                                format,
+                                "storage_location",
+                                location,
+                                "columns",
+                                List.of(Api.column("id", "long")))));
     }
 
     @Test
@@ -38,7 +58,9 @@ private String location = folder.toString();
         table.update(admin, DeltaTable.commit(5)).ok();
         admin.delete("/tables/" + schema + ".t").expect(200);
         admin.delete(Api.OWN + "/trash/" + id).expect(200);
-        eventually(() -> assertThat(admin.get(Api.OWN + "/trash?within=" + schema).each("items", "id")).isEmpty());
+        eventually(
+                () -> assertThat(admin.get(Api.OWN + "/trash?within=" + schema).each("items", "id"))
+                        .isEmpty());
         assertThat(data).hasContent("rows");
         adopt(admin, id, "DELTA").refused(400, "was, in use");
     }
@@ -53,9 +75,10 @@ private String location = folder.toString();
         adopt(admin, id(admin.createTable(schema + ".other")), "DELTA").refused(400, "in use");
         adopt(admin, id, "PARQUET").refused(400, "DELTA");
         String zone = admin.newZone(FakeSts.BUCKET);
-admin.patch("/external-locations/" + zone, json("owner", creator.name())).ok();
-location = "s3://cloud/" + zone + "/t";
-adopt(admin, id, "DELTA").refused(403, "CREATE EXTERNAL TABLE");
-admin.get("/tables/" + schema + ".t").expect(404);
+        admin.patch("/external-locations/" + zone, json("owner", creator.name()))
+                .ok();
+        location = "s3://cloud/" + zone + "/t";
+        adopt(admin, id, "DELTA").refused(403, "CREATE EXTERNAL TABLE");
+        admin.get("/tables/" + schema + ".t").expect(404);
     }
 }

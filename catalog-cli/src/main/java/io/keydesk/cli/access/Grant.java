@@ -82,10 +82,11 @@ public final class Grant implements Runnable {
 
     /** A grant that is there and lasts long enough is left alone: granting it again would shorten it. */
     private Optional<JsonNode> use(Server server, Securable container, String privilege, @Nullable Instant end) {
-        Stream<JsonNode> inherited = Json.list(Reasons.explain(server, privileges.object(), principal, "READ", null), "steps").stream()
-        .filter(step -> Json.text(step, "needs").equals(privilege))
-        .flatMap(step -> step.path("via").valueStream());
-boolean held = Stream.concat(inherited, Privileges.held(server, container, principal).stream())
+        Stream<JsonNode> inherited =
+                Json.list(Reasons.explain(server, privileges.object(), principal, "READ", null), "steps").stream()
+                        .filter(step -> Json.text(step, "needs").equals(privilege))
+                        .flatMap(step -> step.path("via").valueStream());
+        boolean held = Stream.concat(inherited, Privileges.held(server, container, principal).stream())
                 .filter(row -> Set.of(privilege, "ALL PRIVILEGES", "OWNER").contains(Json.text(row, "privilege")))
                 .anyMatch(row -> !row.hasNonNull("expires_at")
                         || (end != null

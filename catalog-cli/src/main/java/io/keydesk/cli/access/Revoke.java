@@ -56,12 +56,7 @@ public final class Revoke implements Runnable {
                         : "Revoked " + String.join(", ", revoked) + " on " + object + " from " + principal + "."));
         try {
             List<String> remaining = remaining(server, object, names);
-            JsonNode keys = Reasons.explain(
-                    server,
-                    object,
-                    principal,
-                    action(names),
-                    null);
+            JsonNode keys = Reasons.explain(server, object, principal, action(names), null);
             answer.setAll(Json.object("remaining", remaining, "keys_valid_until", keys.get("keys_valid_until")));
             lines.add(
                     remaining.isEmpty()
@@ -71,7 +66,7 @@ public final class Revoke implements Runnable {
         } catch (Problem e) {
             // The revoke has happened, and may have taken the caller's own right to ask.
             lines.add("What access remains cannot be told: " + e.getMessage());
-answer.put("remaining_unknown", e.getMessage());
+            answer.put("remaining_unknown", e.getMessage());
         }
         shell.answer(answer, out -> lines.forEach(out::say));
     }
@@ -101,14 +96,21 @@ answer.put("remaining_unknown", e.getMessage());
                                     : object,
                             Json.text(holder, "principal"))));
         }
-        if (object.isContainer() && names.stream().anyMatch(name -> name.matches("SELECT|MODIFY|EXECUTE|(READ|WRITE|ALL) .*"))) {
-    server.own()
-            .all(Http.query("/principals/" + Http.encode(principal) + "/access", "action", action(names)), "securables")
-            .flatMap(reached -> reached.path("via").valueStream())
-            .filter(via -> Securable.of(via).above().stream().anyMatch(above -> above.name().equalsIgnoreCase(object.name()))
-                    && (gives.test(Json.text(via, "privilege")) || (Json.text(via, "privilege").equals("OWNER") && !Securable.of(via).isContainer())))
-            .forEach(via -> ways.add(way(Json.text(via, "privilege"), Securable.of(via), Json.text(via, "principal"))));
-}
+        if (object.isContainer()
+                && names.stream().anyMatch(name -> name.matches("SELECT|MODIFY|EXECUTE|(READ|WRITE|ALL) .*"))) {
+            server.own()
+                    .all(
+                            Http.query("/principals/" + Http.encode(principal) + "/access", "action", action(names)),
+                            "securables")
+                    .flatMap(reached -> reached.path("via").valueStream())
+                    .filter(via -> Securable.of(via).above().stream()
+                                    .anyMatch(above -> above.name().equalsIgnoreCase(object.name()))
+                            && (gives.test(Json.text(via, "privilege"))
+                                    || (Json.text(via, "privilege").equals("OWNER")
+                                            && !Securable.of(via).isContainer())))
+                    .forEach(via ->
+                            ways.add(way(Json.text(via, "privilege"), Securable.of(via), Json.text(via, "principal"))));
+        }
 
         return List.copyOf(ways);
     }

@@ -116,7 +116,9 @@ final class Difference {
         if (why.matches("(?is)(Unknown privilege|OWNER cannot|[A-Z ]+ means nothing).*")) {
             return wish.privilegeLine();
         }
-        return why.matches("(?is)(The |A )?principal.*") ? wish.principalLine() : wish.objectLine();
+        return why.matches("(?is)((The |A )?principal|User, group or service).*")
+                ? wish.principalLine()
+                : wish.objectLine();
     }
 
     void print(boolean prune, boolean applied) {

@@ -15,9 +15,9 @@ record Decision(
         Supplier<String> bring,
         @Nullable Runnable remove) {
     /** Ends the reason for a skip that a later run can make up for, if the source still has the entry then. */
-static final String COME_BACK = ": create it, and import again.";
+    static final String COME_BACK = ": create it, and import again.";
 
-enum Outcome {
+    enum Outcome {
         IMPORTED,
         PRESENT,
         SKIPPED,

@@ -30,15 +30,15 @@ record FolderSource(Tree tree, Namespaces into, String topSchema) {
     private boolean visit(List<String> levels) {
         String folder = levels.stream().map(level -> level + "/").collect(joining());
         List<String> names;
-try {
-    names = tree.list(folder);
-} catch (Problem e) {
-    if (levels.isEmpty() || !e.isRefusal()) {
-        throw e;
-    }
-    into.skip(tree.location(folder), String.valueOf(e.getMessage()));
-    return true;
-}
+        try {
+            names = tree.list(folder);
+        } catch (Problem e) {
+            if (levels.isEmpty() || !e.isRefusal()) {
+                throw e;
+            }
+            into.skip(tree.location(folder), String.valueOf(e.getMessage()));
+            return true;
+        }
         boolean delta = names.contains("_delta_log/");
         if (delta
                 || (names.contains("metadata/")
@@ -72,7 +72,10 @@ try {
 
     private Decision delta(Securable table, String folder) {
         List<String> log = tree.list(folder + "_delta_log/");
-        if (log.contains("_staged_commits/") || log.contains("_commits/")) {
+        // Delta makes the first of these folders for every table, and leaves it empty.
+        if (Stream.of("_staged_commits/", "_commits/")
+                .anyMatch(name -> log.contains(name)
+                        && !tree.list(folder + "_delta_log/" + name).isEmpty())) {
             return Decision.skip(
                     "A catalog decides its commits, so the folder may lack the latest: import it from that catalog.");
         }

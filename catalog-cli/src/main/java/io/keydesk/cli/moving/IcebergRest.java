@@ -32,7 +32,7 @@ record IcebergRest(Http catalog, String separator) {
     }
 
     List<Item> items(Namespaces into) {
-    into.target().refuseItself(catalog);
+        into.target().refuseItself(catalog);
         visit(List.of(), into);
         return into.items();
     }
@@ -68,11 +68,11 @@ record IcebergRest(Http catalog, String separator) {
             return Decision.skip("The source names no metadata file for it.");
         }
         Decision decision = target.iceberg(table, view, file);
-// JdbcCatalog deletes a dropped view's metadata, and HadoopCatalog a dropped table's folder, purge or not.
-if (view || file.matches(".*/v\\d+(\\.gz)?\\.metadata\\.json(\\.gz)?")) {
-    return decision.noting("Never drop it there: that can delete its files, even without a purge.");
-}
-return decision.removable(() -> {
+        // JdbcCatalog deletes a dropped view's metadata, and HadoopCatalog a dropped table's folder, purge or not.
+        if (view || file.matches(".*/v\\d+(\\.gz)?\\.metadata\\.json(\\.gz)?")) {
+            return decision.noting("Never drop it there: that can delete its files, even without a purge.");
+        }
+        return decision.removable(() -> {
             if (!current.get().equals(file)) {
                 throw new Problem(MOVED_ON);
             }

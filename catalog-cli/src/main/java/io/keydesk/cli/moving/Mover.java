@@ -40,7 +40,7 @@ final class Mover {
 
     private final List<JsonNode> rows = new ArrayList<>();
     private final Set<Securable> leftOut = new HashSet<>();
-private final Set<Securable> unfinished = new HashSet<>();
+    private final Set<Securable> unfinished = new HashSet<>();
     private final Map<String, Securable> names = new HashMap<>();
     private final List<Map.Entry<ObjectNode, Runnable>> removals = new ArrayList<>();
 
@@ -92,16 +92,18 @@ private final Set<Securable> unfinished = new HashSet<>();
                         e.getMessage() + " The import stopped at " + item.object() + ", and can be run again.");
             }
             // Unity Catalog stores any privilege on any type.
-outcome = String.valueOf(e.getMessage()).contains(" means nothing on type ") ? Decision.Outcome.SKIPPED : Decision.Outcome.FAILED;
+            outcome = String.valueOf(e.getMessage()).contains(" means nothing on type ")
+                    ? Decision.Outcome.SKIPPED
+                    : Decision.Outcome.FAILED;
             row.put("note", e.getMessage());
         }
         if (outcome == Decision.Outcome.SKIPPED || outcome == Decision.Outcome.FAILED) {
             leftOut.add(item.object());
         }
         if (outcome == Decision.Outcome.FAILED || Json.text(row, "note").endsWith(Decision.COME_BACK)) {
-    unfinished.addAll(item.needs());
-}
-return row.put("outcome", outcome.name().toLowerCase(Locale.ROOT));
+            unfinished.addAll(item.needs());
+        }
+        return row.put("outcome", outcome.name().toLowerCase(Locale.ROOT));
     }
 
     /** Names match without letter case here. What lay in the second of two such schemas must not get the grants of the first. */
@@ -124,11 +126,11 @@ return row.put("outcome", outcome.name().toLowerCase(Locale.ROOT));
 
     private void takeOut(ObjectNode row, Runnable removal) {
         try {
-if (unfinished.contains(new Securable(Json.text(row, "type"), Json.text(row, "name")))) {
-    throw new Problem("a grant on it, or its owner, is yet to be imported.");
-}
-if (apply) {
-removal.run();
+            if (unfinished.contains(new Securable(Json.text(row, "type"), Json.text(row, "name")))) {
+                throw new Problem("a grant on it, or its owner, is yet to be imported.");
+            }
+            if (apply) {
+                removal.run();
             }
             row.put("removed", apply);
         } catch (Problem e) {

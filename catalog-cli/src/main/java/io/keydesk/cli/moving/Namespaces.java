@@ -11,9 +11,10 @@ import tools.jackson.databind.JsonNode;
 
 /** Collects the items of a source whose tables lie in namespaces, which become the schemas of one catalog. */
 final class Namespaces {
-    private static final String BAD_NAME = "A name here cannot hold a period, a space or a slash: rename it in the source.";
+    private static final String BAD_NAME =
+            "A name here cannot hold a period, a space or a slash: rename it in the source.";
 
-private final Target target;
+    private final Target target;
     private final Securable catalog;
     private final List<Item> items = new ArrayList<>();
     private final Map<String, List<String>> schemas = new HashMap<>();
@@ -38,8 +39,8 @@ private final Target target;
     void add(List<String> namespace, JsonNode properties) {
         Securable schema = schema(namespace);
         if (!isName(String.join("_", namespace)) && schemas.putIfAbsent(schema.name(), namespace) == null) {
-    items.add(Item.skipped(schema, BAD_NAME));
-} else if (schemas.putIfAbsent(schema.name(), namespace) == null) {
+            items.add(Item.skipped(schema, BAD_NAME));
+        } else if (schemas.putIfAbsent(schema.name(), namespace) == null) {
             items.add(Item.of(
                     schema,
                     () -> target.container(
@@ -57,8 +58,7 @@ private final Target target;
         Securable table = new Securable("table", schema(namespace).name() + "." + name);
         Securable original = new Securable("table", String.join(".", namespace) + "." + name);
         if (!isName(name) || !isName(String.join("_", namespace))) {
-            items.add(Item.skipped(
-                    original, BAD_NAME));
+            items.add(Item.skipped(original, BAD_NAME));
         } else if (!namespace.equals(schemas.get(schema(namespace).name()))) {
             items.add(Item.skipped(
                     original,

@@ -73,8 +73,10 @@ final class S3Tree implements Tree {
 
     private Problem failed(String path, Exception e) {
         String why = Problem.reason(e);
-        return new Problem(e instanceof S3Exception answered ? answered.statusCode() : 0, "Cannot read " + location(path) + " with your own AWS credentials: "
-                + (why.startsWith("Unable to load credentials") ? "none were found" : why) + ".");
+        return new Problem(
+                e instanceof S3Exception answered ? answered.statusCode() : 0,
+                "Cannot read " + location(path) + " with your own AWS credentials: "
+                        + (why.startsWith("Unable to load credentials") ? "none were found" : why) + ".");
     }
 
     @Override

@@ -82,8 +82,7 @@ final class Target implements AutoCloseable {
 
     private void borrow(String catalog, Problem refusal) {
         List<String> lacking = new ArrayList<>(TO_CREATE);
-        own(catalog)
-                .forEach(held -> lacking.remove(Json.text(held, "privilege")));
+        own(catalog).forEach(held -> lacking.remove(Json.text(held, "privilege")));
         borrowed.add(catalog);
         try {
             change(new Securable("catalog", catalog)
@@ -98,21 +97,25 @@ final class Target implements AutoCloseable {
         } catch (Problem e) {
             throw e.isRefusal() ? refusal : e;
         }
-        }
-
-private Stream<JsonNode> own(String catalog) {
-    return server.own().all(Http.query("/grants", "securable", catalog, "principal", me), "grants");
-}
-
-/** Every table would count as imported, and then be removed. */
-void refuseItself(Http source) {
-    int api = source.base().indexOf("/api/2.1/unity-catalog");
-    if (api >= 0 && new Server(new Http(source.base().substring(0, api), source.signer())).unity().find("/metastore_summary")
-            .filter(summary -> summary.path("metastore_id").equals(server.unity().get("/metastore_summary").path("metastore_id")))
-            .isPresent()) {
-        throw new Problem("The source is this very server.");
     }
-}
+
+    private Stream<JsonNode> own(String catalog) {
+        return server.own().all(Http.query("/grants", "securable", catalog, "principal", me), "grants");
+    }
+
+    /** Every table would count as imported, and then be removed. */
+    void refuseItself(Http source) {
+        int api = source.base().indexOf("/api/2.1/unity-catalog");
+        if (api >= 0
+                && new Server(new Http(source.base().substring(0, api), source.signer()))
+                        .unity()
+                        .find("/metastore_summary")
+                        .filter(summary -> summary.path("metastore_id")
+                                .equals(server.unity().get("/metastore_summary").path("metastore_id")))
+                        .isPresent()) {
+            throw new Problem("The source is this very server.");
+        }
+    }
 
     void change(JsonNode change) {
         try {
@@ -190,10 +193,13 @@ void refuseItself(Http source) {
     public void close() {
         borrowed.forEach(catalog -> {
             // The import may have brought a lasting grant of the same privilege since.
-List<String> still = own(catalog).filter(held -> Json.text(held, "reason").equals(BORROWED)).map(held -> Json.text(held, "privilege")).toList();
-if (!still.isEmpty()) {
-    change(new Securable("catalog", catalog).change(me, "remove", still, "reason", "the import has ended"));
-}
+            List<String> still = own(catalog)
+                    .filter(held -> Json.text(held, "reason").equals(BORROWED))
+                    .map(held -> Json.text(held, "privilege"))
+                    .toList();
+            if (!still.isEmpty()) {
+                change(new Securable("catalog", catalog).change(me, "remove", still, "reason", "the import has ended"));
+            }
         });
     }
 }

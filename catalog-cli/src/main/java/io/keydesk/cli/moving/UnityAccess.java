@@ -55,23 +55,26 @@ final class UnityAccess {
         here.own()
                 .all("/service-principals", "service_principals")
                 .forEach(service -> principals.add(Json.text(service, "name")));
-        List<Item> items = new ArrayList<>(theirs.stream().map(user -> user(user, users)).toList());
-if (isKeydesk()) {
-    source.scimList("/Groups").forEach(group -> byHand("group", Server.principalName(group), items));
-    source.own().all("/service-principals", "service_principals").forEach(service -> byHand("service", Json.text(service, "name"), items));
+        List<Item> items =
+                new ArrayList<>(theirs.stream().map(user -> user(user, users)).toList());
+        if (isKeydesk()) {
+            source.scimList("/Groups").forEach(group -> byHand("group", Server.principalName(group), items));
+            source.own()
+                    .all("/service-principals", "service_principals")
+                    .forEach(service -> byHand("service", Json.text(service, "name"), items));
             source.own()
                     .all("/grants", "grants")
                     .forEach(row -> terms.put(
                             List.of(Securable.of(row), Json.text(row, "principal"), Json.text(row, "privilege")), row));
         }
         return items;
-}
-
-private void byHand(String type, String name, List<Item> items) {
-    if (!principals.contains(name)) {
-        items.add(Item.skipped(new Securable(type, name), "Only users are imported" + Decision.COME_BACK));
     }
-}
+
+    private void byHand(String type, String name, List<Item> items) {
+        if (!principals.contains(name)) {
+            items.add(Item.skipped(new Securable(type, name), "Only users are imported" + Decision.COME_BACK));
+        }
+    }
 
     /** Unity Catalog answers a route that it does not know with a plain 404, or with 500. */
     private boolean isKeydesk() {
@@ -151,8 +154,7 @@ private void byHand(String type, String name, List<Item> items) {
             }
             return principals.contains(principal)
                     ? decide.get()
-                    : Decision.skip(
-                            "There is no user, group or service " + principal + " here" + Decision.COME_BACK);
+                    : Decision.skip("There is no user, group or service " + principal + " here" + Decision.COME_BACK);
         });
     }
 

@@ -32,7 +32,10 @@ record UnityObject(Server source, Target target, Securable object, ObjectNode in
                             List.of(Json.text(info, "schema_name")),
                             Json.text(info, "name"),
                             Json.text(info, "table_type").equals("VIEW"))
-.noting(Json.text(info, "table_type").equals("MANAGED") ? "It is managed there, where any drop but that of --remove-from-source would delete its files." : "");
+                    .noting(
+                            Json.text(info, "table_type").equals("MANAGED")
+                                    ? "It is managed there, where any drop but that of --remove-from-source would delete its files."
+                                    : "");
         }
         if (!Json.text(info, "table_type").matches("MANAGED|EXTERNAL")) {
             return target.unlessHere(object, "view_definition", Json.text(info, "view_definition"), post(info));
@@ -47,27 +50,37 @@ record UnityObject(Server source, Target target, Securable object, ObjectNode in
             return withFiles("table", post(external));
         }
         return withFiles("table", target.find(object).isPresent() ? unlessForked() : catalogManaged(external, marked));
-}
-
-private JsonNode commits(Server server) {
-    return server.unity().send("GET", "/delta/preview/commits",
-            Json.object("table_id", info.get("table_id"), "table_uri", info.get("storage_location"), "start_version", 0));
-}
-
-/** Either side may refuse to tell, as once the table has its own owner. */
-private Decision unlessForked() {
-    try {
-        long there = commits(source).path("latest_table_version").asLong(0);
-        return there > commits(target.server()).path("latest_table_version").asLong(0)
-                ? Decision.skip("It is here, but the source has gone on to version " + there + ", so it has forked.")
-                : Decision.present();
-    } catch (Problem e) {
-        if (!e.isRefusal()) {
-            throw e;
-        }
-        return Decision.present();
     }
-}
+
+    private JsonNode commits(Server server) {
+        return server.unity()
+                .send(
+                        "GET",
+                        "/delta/preview/commits",
+                        Json.object(
+                                "table_id",
+                                info.get("table_id"),
+                                "table_uri",
+                                info.get("storage_location"),
+                                "start_version",
+                                0));
+    }
+
+    /** Either side may refuse to tell, as once the table has its own owner. */
+    private Decision unlessForked() {
+        try {
+            long there = commits(source).path("latest_table_version").asLong(0);
+            return there > commits(target.server()).path("latest_table_version").asLong(0)
+                    ? Decision.skip(
+                            "It is here, but the source has gone on to version " + there + ", so it has forked.")
+                    : Decision.present();
+        } catch (Problem e) {
+            if (!e.isRefusal()) {
+                throw e;
+            }
+            return Decision.present();
+        }
+    }
 
     private Decision catalogManaged(ObjectNode external, boolean marked) {
         JsonNode log;

@@ -1,5 +1,6 @@
 package io.keydesk.table.iceberg;
 
+import io.keydesk.domain.Column;
 import io.keydesk.domain.TableState;
 import io.keydesk.table.column.StructFields;
 import java.util.List;
@@ -78,7 +79,7 @@ final class Projection {
                 .put("name", it.name())
                 .set("type", type(it.type()))
                 .put("nullable", it.isOptional());
-        ObjectNode metadata = field.putObject("metadata");
+        ObjectNode metadata = field.putObject("metadata").put(Column.ICEBERG_ID, it.fieldId());
         if (it.doc() != null) {
             metadata.put("comment", it.doc());
         }

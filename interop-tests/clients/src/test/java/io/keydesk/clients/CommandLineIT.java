@@ -35,14 +35,18 @@ class CommandLineIT {
 
         Child login = fresh.start("login", "--no-browser");
         login.await(() -> login.output().endsWith("\n"));
-        String callback = site.anonymous().form(login.output().strip().replace("Sign in at ", ""), "user=" + Api.encode(user.name()))
-                .headers().firstValue("Location").orElseThrow();
+        String callback = site.anonymous()
+                .form(login.output().strip().replace("Sign in at ", ""), "user=" + Api.encode(user.name()))
+                .headers()
+                .firstValue("Location")
+                .orElseThrow();
         site.anonymous().get(callback.replace("state=", "state=x")).expect(400);
         site.anonymous().get(callback).expect(200);
 
         assertThat(login.exitStatus()).as(login.output()).isZero();
         Path saved = fresh.home().resolve(".config/keydesk/login.json");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(saved))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(saved)))
+                .isEqualTo("rw-------");
         String token = JsonMapper.shared().readTree(saved).required("token").asString();
         assertThat(login.output()).doesNotContain(token);
         assertThat(fresh.with("KEYDESK_URL", "").ok("whoami")).contains(user.name(), "account users");
@@ -69,7 +73,8 @@ class CommandLineIT {
         assertThat(cli.run("tables", "drop", table).expect(1).err()).contains("[y/N]", "Nothing was changed");
         admin.get("/tables/" + table).ok();
         cli.typing("y\n").ok("tables", "drop", table);
-        assertThat(cli.json("trash", "--within", catalog).findValuesAsString("securable")).containsExactly(table);
+        assertThat(cli.json("trash", "--within", catalog).findValuesAsString("securable"))
+                .containsExactly(table);
         cli.ok("restore", table, "--as", "back");
         admin.get("/tables/" + catalog + ".taxi.back").ok();
         assertThat(cli.fails(1, "catalogs", "drop", catalog, "--yes")).contains("--force");
@@ -97,11 +102,14 @@ class CommandLineIT {
         JsonNode service = cli.json("services", "create", name + "_etl");
         cli.ok("groups", "create", name, user, name + "_etl");
         cli.ok("services", "rename", name + "_etl", name + "_job");
-        Cli job = Cli.as(site.anonymous()).with("KEYDESK_CLIENT_SECRET", service.required("client_secret").asString());
+        Cli job = Cli.as(site.anonymous())
+                .with("KEYDESK_CLIENT_SECRET", service.required("client_secret").asString());
 
-        assertThat(job.ok("login", "--service", service.required("client_id").asString())).contains("as " + name + "_job");
+        assertThat(job.ok("login", "--service", service.required("client_id").asString()))
+                .contains("as " + name + "_job");
         cli.ok("groups", "remove", name, user);
-        assertThat(cli.json("groups", "show", name).findValuesAsString("display")).containsExactly(name + "_job");
+        assertThat(cli.json("groups", "show", name).findValuesAsString("display"))
+                .containsExactly(name + "_job");
         assertThat(cli.ok("users", "list")).contains(user);
         cli.ok("services", "disable", name + "_job");
         job.fails(1, "catalogs", "list");
@@ -115,42 +123,98 @@ class CommandLineIT {
         Api analyst = site.newUser();
         String schema = admin.newSchema();
         String table = schema + ".trips";
-        admin.createTable(table, "storage_location", "s3://lake/" + admin.newZone(Minio.BUCKET) + "/trips").ok();
+        admin.createTable(table, "storage_location", "s3://lake/" + admin.newZone(Minio.BUCKET) + "/trips")
+                .ok();
         Cli analysts = Cli.as(analyst);
 
-        assertThat(cli.run("grant", "select", "--on", table, "--to", analyst.name()).expect(0).err()).contains("still needs USE CATALOG", "--with-use");
+        assertThat(cli.run("grant", "select", "--on", table, "--to", analyst.name())
+                        .expect(0)
+                        .err())
+                .contains("still needs USE CATALOG", "--with-use");
         assertThat(analysts.fails(1, "credentials", table)).contains("USE CATALOG");
-        cli.ok("grant", "SELECT", "--on", table, "--to", analyst.name(), "--with-use", "--for", "30m", "--reason", "fare study");
+        cli.ok(
+                "grant",
+                "SELECT",
+                "--on",
+                table,
+                "--to",
+                analyst.name(),
+                "--with-use",
+                "--for",
+                "30m",
+                "--reason",
+                "fare study");
         JsonNode key = JsonMapper.shared().readTree(analysts.ok("credentials", table));
-        assertThat(key.propertyNames()).containsExactly("Version", "AccessKeyId", "SecretAccessKey", "SessionToken", "Expiration");
-        assertThat(Instant.parse(key.required("Expiration").asString())).isBetween(Instant.now(), Instant.now().plusSeconds(1800));
-        assertThat(Run.expect(0, Map.of(), "sh", "-c", analysts.ok("credentials", table, "--format", "env") + "printenv AWS_ACCESS_KEY_ID"))
+        assertThat(key.propertyNames())
+                .containsExactly("Version", "AccessKeyId", "SecretAccessKey", "SessionToken", "Expiration");
+        assertThat(Instant.parse(key.required("Expiration").asString()))
+                .isBetween(Instant.now(), Instant.now().plusSeconds(1800));
+        assertThat(Run.expect(
+                        0,
+                        Map.of(),
+                        "sh",
+                        "-c",
+                        analysts.ok("credentials", table, "--format", "env") + "printenv AWS_ACCESS_KEY_ID"))
                 .isEqualToIgnoringNewLines(key.required("AccessKeyId").asString());
         assertThat(analysts.fails(1, "credentials", table, "--write")).contains("MODIFY", table);
         assertThat(cli.ok("grants", "--on", table)).contains("fare study");
         assertThat(cli.ok("who-can", table)).contains(analyst.name(), "SELECT on table " + table);
-        assertThat(cli.ok("audit", "--key", key.required("AccessKeyId").asString())).contains(analyst.name());
+        assertThat(cli.ok("audit", "--key", key.required("AccessKeyId").asString()))
+                .contains(analyst.name());
 
         Group team = Group.create(admin, analyst.id());
         admin.grant("schema", schema, team.principal(), "SELECT");
         assertThat(cli.ok("revoke", "SELECT", "--on", table, "--from", analyst.name()))
-                .contains("Revoked SELECT", "Access remains by another path: SELECT on schema " + schema + ", held by " + team.name(),
+                .contains(
+                        "Revoked SELECT",
+                        "Access remains by another path: SELECT on schema " + schema + ", held by " + team.name(),
                         "work until " + key.required("Expiration").asString());
         admin.grant("table", table, team.principal(), "SELECT");
-assertThat(cli.ok("revoke", "SELECT", "--on", schema, "--from", analyst.name())).contains("held no such grant", "SELECT on table " + table + ", held by " + team.name());
-admin.revoke("table", table, team.principal(), "SELECT");
-assertThat(cli.ok("revoke", "SELECT", "--on", schema, "--from", team.name())).contains("No other grant gives it.", "work until");
+        assertThat(cli.ok("revoke", "SELECT", "--on", schema, "--from", analyst.name()))
+                .contains("held no such grant", "SELECT on table " + table + ", held by " + team.name());
+        admin.revoke("table", table, team.principal(), "SELECT");
+        assertThat(cli.ok("revoke", "SELECT", "--on", schema, "--from", team.name()))
+                .contains("No other grant gives it.", "work until");
         assertThat(cli.ok("why", table, analyst.name())).contains("cannot read").containsPattern("SELECT .* NO");
+    }
+
+    @Test
+    void productsLineageAndSearch() throws IOException {
+        String schema = admin.newSchema();
+        String word = Site.unique("word");
+        admin.createTable(schema + ".raw", "comment", word).ok();
+        admin.createTable(schema + ".clean").ok();
+        Files.writeString(cli.home().resolve("event.json"), """
+            {"eventTime": "2026-01-01T00:00:00Z", "job": {"namespace": "etl", "name": "wash"},
+             "inputs": [{"namespace": "keydesk", "name": "%1$s.raw"}], "outputs": [{"namespace": "keydesk", "name": "%1$s.clean"}]}
+            """.formatted(schema));
+
+        assertThat(cli.ok("send-lineage", "event.json")).contains(schema + ".clean");
+        assertThat(cli.ok("lineage", schema + ".raw")).containsPattern("raw +" + schema + ".clean +etl/wash");
+        assertThat(cli.ok("search", word)).containsPattern(schema + ".raw +table +comment");
+        cli.ok("products", "claim", schema, "--repository", "github.com/acme/taxi", "--owner", "fares");
+        assertThat(cli.run("products", "check", schema, "--repository", "github.com/acme/cabs")
+                        .expect(3)
+                        .out())
+                .contains("conflict", "fares");
+        cli.ok("contracts", "register", schema, "raw", "1.0.0", "--table", "raw", "--hash", "a".repeat(64));
+        cli.ok("products", "release", schema, "--yes");
+        assertThat(cli.fails(1, "products", "show", schema)).contains("No product");
+        assertThat(cli.ok("contracts", "list", schema)).containsPattern("1.0.0 +" + schema + ".raw +false");
     }
 
     @Test
     void aMistakeIsOneSentence() {
         assertThat(cli.fails(2, "grnat")).contains("did you mean", "grant");
-        assertThat(cli.fails(2, "grant", "SELECT", "--on", "a", "--to", "b", "--for", "soon")).contains("'soon'", "8h");
+        assertThat(cli.fails(2, "grant", "SELECT", "--on", "a", "--to", "b", "--for", "soon"))
+                .contains("'soon'", "8h");
         assertThat(cli.fails(1, "tables", "list", "nyc")).contains("catalog.schema");
         assertThat(cli.fails(1, "catalogs", "show", "a/b?c")).contains("a/b?c");
-        assertThat(cli.fails(1, "whoami", "--url", "http://127.0.0.1:" + Child.freePort())).contains("Cannot reach");
-        assertThat(cli.with("KEYDESK_TOKEN", "kd_wrong").fails(1, "whoami")).contains("valid token").doesNotContain("kd_wrong");
+        assertThat(cli.fails(1, "whoami", "--url", "http://127.0.0.1:" + Child.freePort()))
+                .contains("Cannot reach");
+        assertThat(cli.with("KEYDESK_TOKEN", "kd_wrong").fails(1, "whoami"))
+                .contains("valid token")
+                .doesNotContain("kd_wrong");
     }
 
     @Test
@@ -158,12 +222,22 @@ assertThat(cli.ok("revoke", "SELECT", "--on", schema, "--from", team.name())).co
         String script = cli.ok("completion");
         String examples = Files.readString(Path.of("catalog-cli/src/main/resources/io/keydesk/cli/examples.txt"));
 
-        assertThat(Pattern.compile("function _picocli_(keydesk_\\w+)").matcher(script).results().map(match -> match.group(1)))
+        assertThat(Pattern.compile("function _picocli_(keydesk_\\w+)")
+                        .matcher(script)
+                        .results()
+                        .map(match -> match.group(1)))
                 .hasSizeGreaterThan(70)
-                .allSatisfy(command -> assertThat(examples.replace("-", "").replace(' ', '_')).contains(command));
+                .allSatisfy(command ->
+                        assertThat(examples.replace("-", "").replace(' ', '_')).contains(command));
         assertThat(cli.ok("tables", "drop", "--help")).contains("Examples:\n  keydesk tables drop");
-        assertThat(Run.expect(0, Map.of(), "bash", "-c", "source " + Files.writeString(cli.home().resolve("completion"), script)
-                        + "; COMP_WORDS=(keydesk who-); COMP_LINE='keydesk who-'; COMP_CWORD=1; _complete_keydesk; echo $COMPREPLY"))
+        assertThat(
+                        Run.expect(
+                                0,
+                                Map.of(),
+                                "bash",
+                                "-c",
+                                "source " + Files.writeString(cli.home().resolve("completion"), script)
+                                        + "; COMP_WORDS=(keydesk who-); COMP_LINE='keydesk who-'; COMP_CWORD=1; _complete_keydesk; echo $COMPREPLY"))
                 .contains("who-can");
     }
 }

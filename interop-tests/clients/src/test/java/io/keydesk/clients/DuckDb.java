@@ -11,8 +11,16 @@ final class DuckDb {
 
     static String run(int status, String statements) {
         // conda-forge's build of httpfs is not signed.
-        return Run.expect(status, Map.of(), Tools.need("DuckDB", Child.program("duckdb")).toString(),
-                "-unsigned", "-csv", "-noheader", "-init", "/dev/null", "-c",
+        return Run.expect(
+                status,
+                Map.of(),
+                Tools.need("DuckDB", Child.program("duckdb")).toString(),
+                "-unsigned",
+                "-csv",
+                "-noheader",
+                "-init",
+                "/dev/null",
+                "-c",
                 "set autoinstall_known_extensions = false; load httpfs; " + statements);
     }
 }

@@ -13,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Real DuckDB on MinIO, holding nothing but vended keys. */
 class DuckDbIT {
-    
+
     private final Minio minio = Installation.minio();
 
     private String sql(int status, JsonNode vended, String statement) {
@@ -77,7 +77,8 @@ class DuckDbIT {
         String reading = Cli.as(analyst).ok("credentials", table, "--format", "duckdb");
 
         DuckDb.run(0, Cli.as(admin).ok("credentials", table, "--write", "--format", "duckdb") + write);
-        assertThat(DuckDb.run(0, reading + reading + "select count(*) from " + files)).contains("1234");
+        assertThat(DuckDb.run(0, reading + reading + "select count(*) from " + files))
+                .contains("1234");
         assertThat(DuckDb.run(1, reading + write)).containsAnyOf("HTTP 403", "HTTP code 403");
     }
 }

@@ -35,7 +35,9 @@ class GrantFileIT {
             """.formatted(catalog, analyst.name());
 
     private String save(String text) throws IOException {
-        return Files.writeString(cli.home().resolve("grants.yaml"), text).getFileName().toString();
+        return Files.writeString(cli.home().resolve("grants.yaml"), text)
+                .getFileName()
+                .toString();
     }
 
     private List<String> held() {
@@ -48,20 +50,34 @@ class GrantFileIT {
 
         String plan = cli.ok("plan", save(file));
         assertThat(plan).contains("3 to grant, 0 to change, 0 to revoke.", "? MODIFY");
-        assertThat(cli.ok("plan", save("\uFEFF" + file.toUpperCase(Locale.ROOT).replace("USE ", "use_").replace("\n", "\r\n")))).isEqualTo(plan);
+        assertThat(cli.ok(
+                        "plan",
+                        save("\uFEFF"
+                                + file.toUpperCase(Locale.ROOT)
+                                        .replace("USE ", "use_")
+                                        .replace("\n", "\r\n"))))
+                .isEqualTo(plan);
         assertThat(held()).containsExactly("MODIFY");
         cli.ok("apply", save(file));
         assertThat(held()).containsExactlyInAnyOrder("MODIFY", "USE CATALOG", "USE SCHEMA", "SELECT");
-        assertThat(cli.ok("plan", save(cli.ok("export", catalog)), "--prune")).isEqualTo("0 to grant, 0 to change, 0 to revoke.\n");
+        assertThat(cli.ok("plan", save(cli.ok("export", catalog)), "--prune"))
+                .isEqualTo("0 to grant, 0 to change, 0 to revoke.\n");
         cli.run("apply", save(file), "--prune").expect(1);
         assertThat(held()).contains("MODIFY");
-        assertThat(cli.ok("apply", save(file.replace("2099", "2098")), "--prune", "--yes")).contains("Granted 0, changed 2, revoked 1.");
+        assertThat(cli.ok("apply", save(file.replace("2099", "2098")), "--prune", "--yes"))
+                .contains("Granted 0, changed 2, revoked 1.");
         assertThat(held()).containsExactlyInAnyOrder("USE CATALOG", "USE SCHEMA", "SELECT");
     }
 
     @ParameterizedTest
-    @CsvSource({"- SELECT, - SELEKT, line 10: , SELEKT", ".taxi, .cabs, line 6: , cabs", "2099-01-31, soon, line 11: , soon",
-        "expires_at, expiry, line 11: , expiry", "@example.com, @example.net, line 4: , example.net", "[USE CATALOG], [USE, line 6: , YAML"})
+    @CsvSource({
+        "- SELECT, - SELEKT, line 10: , SELEKT",
+        ".taxi, .cabs, line 6: , cabs",
+        "2099-01-31, soon, line 11: , soon",
+        "expires_at, expiry, line 11: , expiry",
+        "@example.com, @example.net, line 4: , example.net",
+        "[USE CATALOG], [USE, line 6: , YAML"
+    })
     void anErrorNamesItsLineAndNothingIsApplied(String good, String bad, String line, String cause) throws IOException {
         assertThat(cli.fails(1, "apply", save(file.replace(good, bad)))).contains("grants.yaml, " + line, cause);
         assertThat(held()).isEmpty();

@@ -23,15 +23,24 @@ class DeltaImportIT {
         String zone = admin.newZone(Minio.BUCKET);
         String catalog = Site.unique("moved");
         Spark spark = Spark.forDelta(admin, catalog);
-        spark.session().range(9).write().format("delta")
-                .option("fs.s3.impl.disable.cache", "true").option("fs.s3a.access.key", "keydesk-root").option("fs.s3a.secret.key", minio.rootSecret())
+        spark.session()
+                .range(9)
+                .write()
+                .format("delta")
+                .option("fs.s3.impl.disable.cache", "true")
+                .option("fs.s3a.access.key", "keydesk-root")
+                .option("fs.s3a.secret.key", minio.rootSecret())
                 .save("s3://lake/" + zone + "/taxi.db/trips");
         minio.put(zone + "/taxi.db/notes/readme.txt", "no table");
-        Cli cli = Cli.as(admin).with("AWS_ACCESS_KEY_ID", "keydesk-root").with("AWS_SECRET_ACCESS_KEY", minio.rootSecret());
+        Cli cli = Cli.as(admin)
+                .with("AWS_ACCESS_KEY_ID", "keydesk-root")
+                .with("AWS_SECRET_ACCESS_KEY", minio.rootSecret());
 
-        assertThat(Imports.skipped(Imports.run(cli, "folder", "s3://lake/" + zone, "--into", catalog, "--s3-endpoint", minio.url())))
+        assertThat(Imports.skipped(Imports.run(
+                        cli, "folder", "s3://lake/" + zone, "--into", catalog, "--s3-endpoint", minio.url())))
                 .containsOnlyKeys("s3://lake/" + zone + "/taxi.db/notes/");
-        assertThat(spark.sql("select count(id) from " + catalog + ".taxi.trips")).containsExactly("9");
+        assertThat(spark.sql("select count(id) from " + catalog + ".taxi.trips"))
+                .containsExactly("9");
     }
 
     @Test
@@ -44,38 +53,59 @@ class DeltaImportIT {
         String schema = old.newSchema("storage_root", "s3://lake/" + old.newZone(Minio.BUCKET) + "/managed");
         String catalog = schema.replace(".taxi", "");
         String trips = schema + ".trips";
-        String id = old.createManaged(trips).ok().required("table_id").asString();
+        Spark.forDelta(old, catalog)
+                .sql("create table " + trips
+                        + " (id int) using delta tblproperties ('delta.feature.catalogManaged' = 'supported')");
+        String id = old.get("/tables/" + trips).ok().required("table_id").asString();
         Spark.forDelta(old, catalog).sql("insert into " + trips + " values (1), (2), (3)");
-        Child.until(() -> !minio.keys(old.get("/tables/" + trips).ok().required("storage_location").asString().replace("s3://lake/", "")
-                + "/_delta_log/00000000000000000001.json").isEmpty());
+        Child.until(() -> !minio.keys(old.get("/tables/" + trips)
+                                .ok()
+                                .required("storage_location")
+                                .asString()
+                                .replace("s3://lake/", "")
+                        + "/_delta_log/00000000000000000001.json")
+                .isEmpty());
         new DeltaTable(trips, id, "").update(old, DeltaTable.published(1)).ok();
-        DeltaTable.create(old, schema + ".busy").update(old, DeltaTable.commit(1)).ok();
+        DeltaTable.create(old, schema + ".busy")
+                .update(old, DeltaTable.commit(1))
+                .ok();
         old.createTable(schema + ".zones", "comment", "of the city").ok();
         old.createIn("/volumes", schema + ".raw", "volume_type", "MANAGED").ok();
         old.createFunction(schema + ".one").ok();
         old.letRead(trips, analyst);
-        old.patch("/tables/" + schema + ".zones", Api.json("owner", steward.name())).ok();
+        old.patch("/tables/" + schema + ".zones", Api.json("owner", steward.name()))
+                .ok();
         Cli cli = Cli.as(admin).with("KEYDESK_SOURCE_TOKEN", old.token());
         String[] source = {"unity", old.url(), "--catalog", catalog};
 
-        assertThat(cli.with("KEYDESK_SOURCE_TOKEN", analyst.token()).fails(1, Imports.with(source))).contains("source's admin");
-        assertThat(Imports.skipped(Imports.run(cli, source)).get(schema + ".busy")).contains("not known to be published", "import again");
+        assertThat(cli.with("KEYDESK_SOURCE_TOKEN", analyst.token()).fails(1, Imports.with(source)))
+                .contains("source's admin");
+        assertThat(Imports.skipped(Imports.run(cli, source)).get(schema + ".busy"))
+                .contains("not known to be published", "import again");
         admin.get("/tables/" + schema + ".busy").expect(404);
         admin.get("/volumes/" + schema + ".raw").ok();
         admin.get("/functions/" + schema + ".one").ok();
-        assertThat(admin.get("/tables/" + schema + ".zones").ok().required("owner").asString()).isEqualTo(steward.name());
+        assertThat(admin.get("/tables/" + schema + ".zones")
+                        .ok()
+                        .required("owner")
+                        .asString())
+                .isEqualTo(steward.name());
         Api moved = Installation.site().signIn(analyst.name());
         moved.get("/tables/" + schema + ".zones").expect(403);
         admin.revoke("table", trips, moved, "SELECT");
-        assertThat(Imports.skipped(cli.json(Imports.with(source, "--apply")))).containsValue("It has been revoked here.");
+        assertThat(Imports.skipped(cli.json(Imports.with(source, "--apply"))))
+                .containsValue("It has been revoked here.");
         old.grant("table", schema + ".zones", Group.create(old).principal(), "SELECT");
-Warehouse.of(old, schema).createView("v").ok();
-assertThat(cli.run(Imports.with(source, "--apply", "--remove-from-source", "--yes")).expect(1).out()).contains("is yet to be imported", "Never drop it there");
-old.get("/tables/" + schema + ".zones").ok();
-old.get("/tables/" + schema + ".v").ok();
-new DeltaTable(trips, id, "").update(old, DeltaTable.commit(2)).ok();
-assertThat(Imports.skipped(cli.json(Imports.with(source))).get(trips)).contains("forked");
-server.close();
+        Warehouse.of(old, schema).createView("v").ok();
+        assertThat(cli.run(Imports.with(source, "--apply", "--remove-from-source", "--yes"))
+                        .expect(1)
+                        .out())
+                .contains("is yet to be imported", "Never drop it there");
+        old.get("/tables/" + schema + ".zones").ok();
+        old.get("/tables/" + schema + ".v").ok();
+        new DeltaTable(trips, id, "").update(old, DeltaTable.commit(2)).ok();
+        assertThat(Imports.skipped(cli.json(Imports.with(source))).get(trips)).contains("forked");
+        server.close();
 
         Spark.forgetTables();
         Spark spark = Spark.forDelta(admin, catalog);

@@ -107,4 +107,16 @@ class IcebergEnginesIT {
                         .sql("select id from " + table))
                 .containsExactly("1");
     }
+
+    @Test
+    void pyIcebergClaimsAProductAndASecondRepositoryIsRefused() {
+        assertThat(PyIceberg.run(shop.user(), shop.catalog(), "claim", "none"))
+                .contains("refused:", "github.com/acme/sales", "sales@example.com", "version: 2.0.0");
+        assertThat(shop.user()
+                        .get(Api.OWN + "/products/" + shop.catalog() + ".sales")
+                        .ok()
+                        .required("repository")
+                        .asString())
+                .isEqualTo("github.com/acme/sales");
+    }
 }

@@ -32,13 +32,22 @@ class IcebergImportIT {
     private final Path home = Scratch.folder("old");
 
     private void fill(String type, String uri) {
-        Run.expect(0, Map.of(), PyIceberg.python(), Run.project("interop-tests/engines/src/test/python/old_catalog.py"), type, uri, "file://" + home);
+        Run.expect(
+                0,
+                Map.of(),
+                PyIceberg.python(),
+                Run.project("interop-tests/engines/src/test/python/old_catalog.py"),
+                type,
+                uri,
+                "file://" + home);
     }
 
     private void assertEveryRowIsHere() {
         Spark spark = Spark.forIceberg(admin, catalog);
-        assertThat(spark.sql("select count(id), sum(id) from " + catalog + ".taxi.trips")).containsExactly("6,6");
-        assertThat(spark.sql("select count(id), sum(id) from " + catalog + ".taxi_raw.events")).containsExactly("10,20");
+        assertThat(spark.sql("select count(id), sum(id) from " + catalog + ".taxi.trips"))
+                .containsExactly("6,6");
+        assertThat(spark.sql("select count(id), sum(id) from " + catalog + ".taxi_raw.events"))
+                .containsExactly("10,20");
     }
 
     @Test
@@ -50,11 +59,18 @@ class IcebergImportIT {
 
         assertThat(Imports.skipped(Imports.run(cli, source))).containsOnlyKeys("taxi.two words");
         assertThat(file).hasBinaryContent(before);
-        assertThat(admin.get("/schemas/" + catalog + ".taxi").ok().at("/properties/team").asString()).isEqualTo("fares");
+        assertThat(admin.get("/schemas/" + catalog + ".taxi")
+                        .ok()
+                        .at("/properties/team")
+                        .asString())
+                .isEqualTo("fares");
         cli.run(Imports.with(source, "--apply", "--remove-from-source")).expect(1);
         assertThat(file).hasBinaryContent(before);
-        assertThat(cli.ok(Imports.with(source, "--apply", "--remove-from-source", "--yes"))).contains("Removed from the source: 2.");
-        assertThat(cli.json(Imports.with(source)).findValuesAsString("name")).contains("taxi.two words").doesNotContain(catalog + ".taxi.trips");
+        assertThat(cli.ok(Imports.with(source, "--apply", "--remove-from-source", "--yes")))
+                .contains("Removed from the source: 2.");
+        assertThat(cli.json(Imports.with(source)).findValuesAsString("name"))
+                .contains("taxi.two words")
+                .doesNotContain(catalog + ".taxi.trips");
         assertEveryRowIsHere();
     }
 
@@ -63,12 +79,23 @@ class IcebergImportIT {
     void fromPostgresql() throws SQLException {
         Postgres postgres = Tools.need("PostgreSQL", Postgres.start());
         fill("sql", "sqlite:///" + home.resolve("catalog.db"));
-        try (Connection connection = DriverManager.getConnection(postgres.url(), Postgres.USER, ""); Statement statement = connection.createStatement()) {
-            statement.execute(Run.expect(0, Map.of(), PyIceberg.python(), "-c",
-                    "import sqlite3, sys; print(*sqlite3.connect(sys.argv[1]).iterdump())", home.resolve("catalog.db").toString()));
+        try (Connection connection = DriverManager.getConnection(postgres.url(), Postgres.USER, "");
+                Statement statement = connection.createStatement()) {
+            statement.execute(Run.expect(
+                    0,
+                    Map.of(),
+                    PyIceberg.python(),
+                    "-c",
+                    "import sqlite3, sys; print(*sqlite3.connect(sys.argv[1]).iterdump())",
+                    home.resolve("catalog.db").toString()));
         }
 
-        Imports.run(cli, "iceberg-sql", postgres.url().replace("jdbc:postgresql://", "postgresql+psycopg2://keydesk:any@"), "--into", catalog);
+        Imports.run(
+                cli,
+                "iceberg-sql",
+                postgres.url().replace("jdbc:postgresql://", "postgresql+psycopg2://keydesk:any@"),
+                "--into",
+                catalog);
         assertEveryRowIsHere();
     }
 
@@ -76,16 +103,28 @@ class IcebergImportIT {
     void fromIcebergsRestFixture() throws IOException {
         int port = Child.freePort();
         Api old = new Api("http://127.0.0.1:" + port, null, "");
-        String classPath = Run.project("benchmarks/target/classes") + File.pathSeparator + Files.readString(Path.of("benchmarks/target/classpath")).strip();
-        try (Child fixture = Run.start(Map.of(), Child.java(), "-XX:TieredStopAtLevel=1", "-cp", classPath, "io.keydesk.bench.IcebergFixture", String.valueOf(port), home.toString())) {
+        String classPath = Run.project("benchmarks/target/classes")
+                + File.pathSeparator
+                + Files.readString(Path.of("benchmarks/target/classpath")).strip();
+        try (Child fixture = Run.start(
+                Map.of(),
+                Child.java(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                classPath,
+                "io.keydesk.bench.IcebergFixture",
+                String.valueOf(port),
+                home.toString())) {
             fixture.await(() -> old.get(old.url() + "/v1/config").status() == 200);
             fill("rest", old.url());
             String[] source = {"iceberg-rest", old.url(), "--into", catalog};
 
             Imports.run(cli, source);
-            assertThat(old.get(old.url() + "/v1/namespaces/taxi/tables").each("identifiers", "name")).hasSize(2);
+            assertThat(old.get(old.url() + "/v1/namespaces/taxi/tables").each("identifiers", "name"))
+                    .hasSize(2);
             cli.ok(Imports.with(source, "--apply", "--remove-from-source", "--yes"));
-            assertThat(old.get(old.url() + "/v1/namespaces/taxi/tables").each("identifiers", "name")).isEmpty();
+            assertThat(old.get(old.url() + "/v1/namespaces/taxi/tables").each("identifiers", "name"))
+                    .isEmpty();
             assertEveryRowIsHere();
         }
     }
@@ -104,8 +143,18 @@ class IcebergImportIT {
         JsonNode report = Imports.run(cli, "folder", home.toString(), "--into", catalog);
         assertThat(Imports.skipped(report).get(catalog + ".taxi.unhinted")).contains("no version-hint.text");
         assertThat(report.toString()).contains("v2.metadata.json is left out");
-assertThat(cli.with("KEYDESK_SOURCE_TOKEN", admin.token()).fails(1, "import", "iceberg-rest", admin.url() + Api.UNITY + "/iceberg", "--warehouse", catalog, "--into", catalog))
-    .contains("this very server");
-        assertThat(Spark.forIceberg(admin, catalog).sql("select count(id) from " + catalog + ".taxi.trips")).containsExactly("7");
+        assertThat(cli.with("KEYDESK_SOURCE_TOKEN", admin.token())
+                        .fails(
+                                1,
+                                "import",
+                                "iceberg-rest",
+                                admin.url() + Api.UNITY + "/iceberg",
+                                "--warehouse",
+                                catalog,
+                                "--into",
+                                catalog))
+                .contains("this very server");
+        assertThat(Spark.forIceberg(admin, catalog).sql("select count(id) from " + catalog + ".taxi.trips"))
+                .containsExactly("7");
     }
 }

@@ -26,24 +26,37 @@ final class Imports {
         JsonNode report = cli.json(with(source, "--apply"));
         long after = changes();
         assertThat(after).isGreaterThan(before);
-        assertThat(cli.json(with(source, "--apply")).required("objects").findValuesAsString("outcome")).contains("present").doesNotContain("imported");
+        assertThat(cli.json(with(source, "--apply")).required("objects").findValuesAsString("outcome"))
+                .contains("present")
+                .doesNotContain("imported");
         assertThat(changes()).isEqualTo(after);
         return report;
     }
 
     static String[] with(String[] source, String... more) {
-        return Stream.of(Stream.of("import"), Stream.of(source), Stream.of(more)).flatMap(part -> part).toArray(String[]::new);
+        return Stream.of(Stream.of("import"), Stream.of(source), Stream.of(more))
+                .flatMap(part -> part)
+                .toArray(String[]::new);
     }
 
     /** The reason for each object that was skipped, by its name. */
     static Map<String, String> skipped(JsonNode report) {
-        return report.required("objects").valueStream()
+        return report.required("objects")
+                .valueStream()
                 .filter(row -> row.required("outcome").asString().equals("skipped"))
-                .collect(Collectors.toMap(row -> row.required("name").asString(), row -> row.required("note").asString(), (first, second) -> first));
+                .collect(Collectors.toMap(
+                        row -> row.required("name").asString(),
+                        row -> row.required("note").asString(),
+                        (first, second) -> first));
     }
 
     private static long changes() {
-        return Installation.site().admin().get(Api.OWN + "/audit?outcome=ALLOWED&principal=" + Site.ADMIN).each("events", "action").stream()
-                .filter(action -> !action.startsWith("VEND")).count();
+        return Installation.site()
+                .admin()
+                .get(Api.OWN + "/audit?outcome=ALLOWED&principal=" + Site.ADMIN)
+                .each("events", "action")
+                .stream()
+                .filter(action -> !action.startsWith("VEND"))
+                .count();
     }
 }

@@ -11,7 +11,7 @@ final class PyIceberg {
     private PyIceberg() {}
 
     static String run(Api user, String catalog, String step, String table) {
-        
+
         return Run.expect(
                 0,
                 Map.of(),
@@ -25,6 +25,7 @@ final class PyIceberg {
     }
 
     static String python() {
-        return Tools.need("Python with PyIceberg", Child.program("python-iceberg")).toString();
+        return Tools.need("Python with PyIceberg", Child.program("python-iceberg"))
+                .toString();
     }
 }

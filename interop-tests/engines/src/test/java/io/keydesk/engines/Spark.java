@@ -65,10 +65,14 @@ final class Spark {
     }
 
     static Spark forHadoop(String catalog, Path warehouse) {
-    return new Spark().catalog(catalog, "org.apache.iceberg.spark.SparkCatalog", Map.of("type", "hadoop", "warehouse", warehouse.toString()));
-}
+        return new Spark()
+                .catalog(
+                        catalog,
+                        "org.apache.iceberg.spark.SparkCatalog",
+                        Map.of("type", "hadoop", "warehouse", warehouse.toString()));
+    }
 
-private Spark catalog(String name, String type, Map<String, String> options) {
+    private Spark catalog(String name, String type, Map<String, String> options) {
         session.conf().set("spark.sql.catalog." + name, type);
         options.forEach((key, value) -> session.conf().set("spark.sql.catalog." + name + "." + key, value));
         return this;

@@ -28,7 +28,10 @@ public record Cli(Path home, Map<String, String> environment, String input) {
     }
 
     public static Cli as(Api caller) {
-        return new Cli(Scratch.folder("cli"), Map.of("KEYDESK_URL", caller.url(), "KEYDESK_TOKEN", requireNonNullElse(caller.token(), "")), "");
+        return new Cli(
+                Scratch.folder("cli"),
+                Map.of("KEYDESK_URL", caller.url(), "KEYDESK_TOKEN", requireNonNullElse(caller.token(), "")),
+                "");
     }
 
     public Cli with(String variable, String value) {
@@ -47,7 +50,9 @@ public record Cli(Path home, Map<String, String> environment, String input) {
     }
 
     public JsonNode json(String... arguments) {
-        return JsonMapper.shared().readTree(ok(Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new)));
+        return JsonMapper.shared()
+                .readTree(ok(
+                        Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new)));
     }
 
     /** What a command that must fail says, which is one line on stderr and nothing else. */
@@ -83,10 +88,21 @@ public record Cli(Path home, Map<String, String> environment, String input) {
 
     private ProcessBuilder builder(String... arguments) {
         ProcessBuilder builder = new ProcessBuilder(Stream.concat(
-                        Stream.of(Child.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", JAR), Stream.of(arguments)).toList())
+                                Stream.of(Child.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", JAR),
+                                Stream.of(arguments))
+                        .toList())
                 .directory(home.toFile());
         builder.environment().clear();
-        builder.environment().putAll(Map.of("HOME", home.toString(), "XDG_CONFIG_HOME", "", "LC_ALL", "C.UTF-8", "AWS_EC2_METADATA_DISABLED", "true"));
+        builder.environment()
+                .putAll(Map.of(
+                        "HOME",
+                        home.toString(),
+                        "XDG_CONFIG_HOME",
+                        "",
+                        "LC_ALL",
+                        "C.UTF-8",
+                        "AWS_EC2_METADATA_DISABLED",
+                        "true"));
         builder.environment().putAll(environment);
         return builder;
     }

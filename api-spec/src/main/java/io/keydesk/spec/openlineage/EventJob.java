@@ -1,0 +1,4 @@
+package io.keydesk.spec.openlineage;
+
+/** What reads and writes datasets. */
+public record EventJob(String namespace, String name) {}

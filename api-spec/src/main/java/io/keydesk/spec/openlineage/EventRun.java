@@ -1,0 +1,4 @@
+package io.keydesk.spec.openlineage;
+
+/** One execution of a job. */
+public record EventRun(String runId) {}

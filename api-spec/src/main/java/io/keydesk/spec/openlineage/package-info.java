@@ -1,0 +1,5 @@
+/** OpenLineage's events. */
+@NullMarked
+package io.keydesk.spec.openlineage;
+
+import org.jspecify.annotations.NullMarked;

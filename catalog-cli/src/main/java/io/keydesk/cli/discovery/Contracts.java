@@ -1,0 +1,56 @@
+package io.keydesk.cli.discovery;
+
+import io.keydesk.cli.http.Json;
+import io.keydesk.cli.shell.Column;
+import io.keydesk.cli.shell.Shell;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Registers and lists a product's contracts.")
+public record Contracts(Shell shell) {
+    @Command(description = "Registers a version, which can never change or disappear.")
+    void register(
+            @Parameters(paramLabel = "CATALOG.SCHEMA") String schema,
+            @Parameters(paramLabel = "NAME") String name,
+            @Parameters(paramLabel = "VERSION") String version,
+            @Option(names = "--hash", paramLabel = "SHA256", required = true, description = "Of the contract's schema.")
+                    String hash,
+            @Option(
+                            names = "--table",
+                            paramLabel = "TABLE",
+                            description = "One of the schema, whose columns are remembered.")
+                    @Nullable
+                    String table,
+            @Option(names = "--description", paramLabel = "TEXT", description = "What it promises.") @Nullable
+                    String description) {
+        shell.done(
+                shell.server()
+                        .own()
+                        .post(
+                                Products.path(schema) + "/contracts",
+                                Json.object(
+                                        "name",
+                                        name,
+                                        "version",
+                                        version,
+                                        "schema_hash",
+                                        hash,
+                                        "table",
+                                        table,
+                                        "description",
+                                        description)),
+                "Registered version " + version + " of the contract " + name + ".");
+    }
+
+    @Command(description = "Lists all versions, and whether their tables have drifted.")
+    void list(@Parameters(paramLabel = "CATALOG.SCHEMA") String schema) {
+        shell.list(
+                Json.list(shell.server().own().get(Products.path(schema) + "/contracts"), "contracts"),
+                Stream.of("name", "version", "table", "drifted", "registered_at", "description")
+                        .map(Column::of)
+                        .toArray(Column[]::new));
+    }
+}

@@ -1,0 +1,5 @@
+/** Commands for products, contracts, lineage and search. */
+@NullMarked
+package io.keydesk.cli.discovery;
+
+import org.jspecify.annotations.NullMarked;

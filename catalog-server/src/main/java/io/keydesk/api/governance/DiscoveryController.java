@@ -1,0 +1,72 @@
+package io.keydesk.api.governance;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Spelling;
+import io.keydesk.lineage.Lineage;
+import io.keydesk.search.Search;
+import io.keydesk.spec.governance.LineageColumn;
+import io.keydesk.spec.governance.LineageEdge;
+import io.keydesk.spec.governance.LineageResponse;
+import io.keydesk.spec.governance.SearchResponse;
+import io.keydesk.spec.governance.SearchResult;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Objects;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Lineage and search")
+@RestController
+@RequestMapping(path = Parameters.BASE, produces = MediaType.APPLICATION_JSON_VALUE)
+class DiscoveryController {
+    private final Lineage lineage;
+    private final Search search;
+
+    DiscoveryController(Lineage lineage, Search search) {
+        this.lineage = lineage;
+        this.search = search;
+    }
+
+    @GetMapping("/lineage/{name}")
+    LineageResponse getLineage(
+            Caller caller,
+            @PathVariable String name,
+            @RequestParam(defaultValue = "both") String direction,
+            @RequestParam(defaultValue = "" + Lineage.USUAL_DEPTH) int depth) {
+        Lineage.Graph graph = lineage.of(
+                caller,
+                Address.parse(Kind.TABLE, name),
+                Spelling.parse(Lineage.Direction.class, "direction", direction),
+                depth);
+        return new LineageResponse(
+                graph.edges().stream()
+                        .map(it -> new LineageEdge(
+                                Objects.toString(it.from().table(), null),
+                                Objects.toString(it.to().table(), null),
+                                it.from().gap(),
+                                it.to().gap(),
+                                it.job(),
+                                Answers.timeOrNull(it.lastSeen()),
+                                it.columns().stream()
+                                        .map(column -> new LineageColumn(column.from(), column.to()))
+                                        .toList()))
+                        .toList(),
+                graph.truncated());
+    }
+
+    @GetMapping("/search")
+    SearchResponse search(Caller caller, @RequestParam String q, PageRequest request) {
+        Page<SearchResult> page = search.find(caller, q, request)
+                .map(it -> new SearchResult(
+                        it.address().kind().toString(), it.address().toString(), it.comment(), it.matched()));
+        return new SearchResponse(page.items(), page.nextToken());
+    }
+}

@@ -1,0 +1,151 @@
+package io.keydesk.api.governance;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Answers;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.DataContract;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Product;
+import io.keydesk.domain.SourceRepository;
+import io.keydesk.product.Contracts;
+import io.keydesk.product.Products;
+import io.keydesk.spec.governance.ClaimProduct;
+import io.keydesk.spec.governance.ClaimResult;
+import io.keydesk.spec.governance.ContractInfo;
+import io.keydesk.spec.governance.ListContractsResponse;
+import io.keydesk.spec.governance.ProductIdentity;
+import io.keydesk.spec.governance.ProductInfo;
+import io.keydesk.spec.governance.RegisterContract;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Locale;
+import java.util.Objects;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@Tag(name = "Products")
+@RestController
+@RequestMapping(path = Parameters.BASE + "/products/{name}", produces = MediaType.APPLICATION_JSON_VALUE)
+class ProductController {
+    private final Products products;
+    private final Contracts contracts;
+
+    ProductController(Products products, Contracts contracts) {
+        this.products = products;
+        this.contracts = contracts;
+    }
+
+    @PutMapping
+    ResponseEntity<ClaimResult> claimProduct(Caller caller, @PathVariable String name, @RequestBody ClaimProduct body) {
+        Address schema = schema(name);
+        if (body.owner().isBlank()) {
+            throw Failure.invalid("The field 'owner' must say who answers for the product.");
+        }
+        Products.Outcome outcome = products.claim(
+                caller,
+                schema,
+                new Product(
+                        SourceRepository.parse(body.repository()),
+                        requireNonNullElse(body.name(), schema.part(1)),
+                        requireNonNullElse(body.domain(), schema.part(0)),
+                        body.owner(),
+                        body.version(),
+                        null,
+                        body.domainOwner()));
+        Product holder = outcome.holder();
+        String status = outcome.status().name().toLowerCase(Locale.ROOT);
+        if (outcome.status() != Products.Status.CONFLICT) {
+            return ResponseEntity.ok(new ClaimResult(
+                    status,
+                    "The " + schema.phrase() + " is claimed by " + holder.repository() + ".",
+                    null,
+                    null,
+                    null));
+        }
+        Failure conflict = holder.conflict(schema);
+        return ResponseEntity.status(conflict.code().status())
+                .body(new ClaimResult(
+                        status,
+                        conflict.getMessage(),
+                        holder.owner(),
+                        holder.repository().toString(),
+                        conflict.code().name()));
+    }
+
+    @GetMapping
+    ProductInfo getProduct(Caller caller, @PathVariable String name) {
+        Product it = products.of(caller, schema(name)).orElseThrow(() -> Products.notFound(schema(name)));
+        return new ProductInfo(
+                name,
+                it.name(),
+                it.domain(),
+                it.owner(),
+                it.repository().toString(),
+                it.version(),
+                it.registeredAt(),
+                it.domainOwner());
+    }
+
+    @DeleteMapping(produces = MediaType.ALL_VALUE)
+    ResponseEntity<String> releaseProduct(Caller caller, @PathVariable String name) {
+        products.release(caller, schema(name));
+        return Answers.deleted();
+    }
+
+    @GetMapping("/identity")
+    ProductIdentity checkProductIdentity(Caller caller, @PathVariable String name, @RequestParam String repository) {
+        SourceRepository asking = SourceRepository.parse(repository);
+        return products.holder(caller, schema(name))
+                .map(it -> new ProductIdentity(
+                        it.repository().equals(asking) ? "valid" : "conflict",
+                        it.owner(),
+                        it.repository().toString()))
+                .orElse(new ProductIdentity("available", null, null));
+    }
+
+    @PostMapping("/contracts")
+    ContractInfo registerContract(Caller caller, @PathVariable String name, @RequestBody RegisterContract body) {
+        Address table = Parameters.read(
+                body.table(), given -> Address.parse(Kind.TABLE, given.contains(".") ? given : name + "." + given));
+        return info(contracts.register(
+                caller,
+                schema(name),
+                new DataContract(body.name(), body.version(), body.schemaHash(), ""),
+                body.description(),
+                table));
+    }
+
+    @GetMapping("/contracts")
+    ListContractsResponse listContracts(Caller caller, @PathVariable String name) {
+        return new ListContractsResponse(contracts.list(caller, schema(name)).stream()
+                .map(ProductController::info)
+                .toList());
+    }
+
+    private static ContractInfo info(Contracts.Described it) {
+        DataContract contract = it.contract();
+        return new ContractInfo(
+                contract.name(),
+                contract.version(),
+                contract.schemaHash(),
+                contract.registeredAt(),
+                it.description(),
+                Objects.toString(it.table(), null),
+                it.drifted());
+    }
+
+    private static Address schema(String name) {
+        return Address.parse(Kind.SCHEMA, name);
+    }
+}

@@ -1,0 +1,110 @@
+package io.keydesk.api.openlineage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.access.Caller;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Spelling;
+import io.keydesk.lineage.DatasetName;
+import io.keydesk.lineage.Event;
+import io.keydesk.lineage.Intake;
+import io.keydesk.spec.openlineage.EventDataset;
+import io.keydesk.spec.openlineage.EventJob;
+import io.keydesk.spec.openlineage.EventReceipt;
+import io.keydesk.spec.openlineage.RunEvent;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+@Tag(name = "Lineage")
+@RestController
+@RequestMapping(path = "/api/v1/lineage", produces = MediaType.APPLICATION_JSON_VALUE)
+class EventController {
+    private enum Type {
+        START,
+        RUNNING,
+        COMPLETE,
+        ABORT,
+        FAIL,
+        OTHER
+    }
+
+    private final Intake intake;
+
+    EventController(Intake intake) {
+        this.intake = intake;
+    }
+
+    /** An event of a failed run, or about a dataset alone, is taken and adds nothing. */
+    @PostMapping
+    EventReceipt postLineageEvent(Caller caller, @RequestBody RunEvent body) {
+        // Some producers leave out the offset.
+        Instant time = Spelling.time("eventTime", body.eventTime().replaceFirst("(T[\\d:.]+)$", "$1Z"));
+        Type type = Spelling.parse(Type.class, "eventType", requireNonNullElse(body.eventType(), "OTHER"));
+        EventJob job = body.job();
+        if (job == null && (body.run() != null || body.outputs() != null)) {
+            throw Failure.invalid("The field 'job' is required.");
+        }
+        if (job == null || type == Type.ABORT || type == Type.FAIL) {
+            return new EventReceipt(List.of());
+        }
+        Event event = new Event(
+                time,
+                body.run() == null ? null : body.run().runId(),
+                job.namespace() + "/" + job.name(),
+                Stream.ofNullable(body.inputs())
+                        .flatMap(List::stream)
+                        .map(it -> dataset(it, facets(it)))
+                        .toList(),
+                Stream.ofNullable(body.outputs())
+                        .flatMap(List::stream)
+                        .map(EventController::output)
+                        .toList());
+        return new EventReceipt(
+                intake.take(caller, event).stream().map(Address::toString).toList());
+    }
+
+    private static JsonNode facets(EventDataset dataset) {
+        return JsonMapper.shared().valueToTree(requireNonNullElse(dataset.facets(), Map.of()));
+    }
+
+    private static Event.Dataset dataset(EventDataset it, JsonNode facets) {
+        return new Event.Dataset(Stream.concat(
+                        Stream.of(new DatasetName(it.namespace(), it.name())),
+                        facets.at("/symlinks/identifiers")
+                                .valueStream()
+                                .limit(10)
+                                .map(EventController::name))
+                .toList());
+    }
+
+    private static Event.Output output(EventDataset it) {
+        JsonNode facets = facets(it);
+        return new Event.Output(
+                dataset(it, facets),
+                facets.at("/columnLineage/fields")
+                        .propertyStream()
+                        .flatMap(column -> column.getValue()
+                                .path("inputFields")
+                                .valueStream()
+                                .filter(input -> input.path("field").isString())
+                                .map(input -> new Event.Derivation(
+                                        name(input), input.path("field").asString(), column.getKey())))
+                        .toList());
+    }
+
+    private static DatasetName name(JsonNode named) {
+        return new DatasetName(
+                named.path("namespace").asString(""), named.path("name").asString(""));
+    }
+}

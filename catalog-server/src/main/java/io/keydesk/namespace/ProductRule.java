@@ -1,0 +1,63 @@
+package io.keydesk.namespace;
+
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Product;
+import io.keydesk.domain.SourceRepository;
+import io.keydesk.domain.Spelling;
+import io.keydesk.domain.Text;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a schema's properties may become. Every protocol's change passes here, under the clock. */
+public final class ProductRule {
+    private ProductRule() {}
+
+    /** The properties to store in place of the wanted ones. */
+    public static Map<String, String> apply(
+            Address schema, Map<String, String> old, Map<String, String> wanted, Instant now) {
+        if (schema.kind() != Kind.SCHEMA) {
+            return wanted;
+        }
+        Map<String, String> next = new LinkedHashMap<>(wanted);
+        String repository = wanted.get(Product.REPOSITORY);
+        Optional<Product> held = Product.in(old);
+        if (held.isPresent()) {
+            if (repository == null
+                    || !new SourceRepository(repository).equals(held.get().repository())) {
+                throw held.get().conflict(schema);
+            }
+            next.put(Product.REPOSITORY, held.get().repository().toString());
+            Optional.ofNullable(held.get().registeredAt()).ifPresent(first -> next.put(Product.REGISTERED_AT, first));
+        } else if (repository != null) {
+            next.put(Product.REPOSITORY, SourceRepository.parse(repository).toString());
+            next.putIfAbsent(Product.REGISTERED_AT, Spelling.format(now));
+        }
+        next.compute(
+                ContractList.PROPERTY,
+                (key, contracts) -> ContractList.grown(old.get(key), contracts, Spelling.format(now)));
+        return Text.properties(next);
+    }
+
+    /** For a change that replaces all properties: a claim and contracts that it does not mention stay. */
+    static Map<String, String> carriedOver(Map<String, String> old, Map<String, String> given) {
+        Map<String, String> next = new LinkedHashMap<>(given);
+        old.forEach((key, value) -> {
+            if (key.equals(ContractList.PROPERTY)
+                    ? ContractList.isWellFormed(value)
+                    : Product.owns(key) && old.containsKey(Product.REPOSITORY)) {
+                next.putIfAbsent(key, value);
+            }
+        });
+        return next;
+    }
+
+    /** Such a schema does not count as empty, or a drop and a create would get round the rule. */
+    static boolean holdsARecord(Map<String, String> properties) {
+        return properties.containsKey(Product.REPOSITORY)
+                || (ContractList.isWellFormed(properties.get(ContractList.PROPERTY))
+                        && !ContractList.in(properties).isEmpty());
+    }
+}

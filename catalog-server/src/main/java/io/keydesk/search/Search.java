@@ -1,0 +1,184 @@
+package io.keydesk.search;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterables;
+import io.keydesk.access.Authorized;
+import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Operation;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Securable;
+import io.keydesk.domain.TableState;
+import io.keydesk.load.Budget;
+import io.keydesk.store.Grants;
+import io.keydesk.store.PageTokens;
+import io.keydesk.store.SearchIndex;
+import io.keydesk.store.Securables;
+import io.keydesk.store.TableStates;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Ranks what the index finds, and then lets the gate decide about each, so a page is full and holds nothing hidden. */
+@Service
+public class Search {
+    private static final int BATCH = 500;
+    private static final int WIDEST_SCAN = 50_000;
+
+    /** @param matched name, column, comment or owner */
+    public record Result(Address address, @Nullable String comment, String matched) {}
+
+    /** Of two equal ranks, the shorter name is the closer. */
+    private record Place(int rank, String name, UUID id) implements Comparable<Place> {
+        private static final Comparator<Place> ORDER = Comparator.comparingInt(Place::rank)
+                .thenComparingInt(place -> place.name.length())
+                .thenComparing(Place::name)
+                .thenComparing(Place::id);
+
+        static Place of(byte[] key) {
+            String[] parts = new String(key, UTF_8).split(" ", 3);
+            return key.length == 0
+                    ? new Place(-1, "", new UUID(0, 0))
+                    : new Place(Integer.parseInt(parts[0]), parts[2], UUID.fromString(parts[1]));
+        }
+
+        byte[] key() {
+            return (rank + " " + id + " " + name).getBytes(UTF_8);
+        }
+
+        @Override
+        public int compareTo(Place other) {
+            return ORDER.compare(this, other);
+        }
+    }
+
+    private record Found(Place place, Authorized object, Terms.Hit hit) {}
+
+    private record Siblings(UUID parentId, Kind kind) {}
+
+    private final SearchIndex index;
+    private final Gate gate;
+    private final Grants grants;
+    private final TableStates states;
+    private final PageTokens tokens;
+    private final Budget budget;
+
+    Search(SearchIndex index, Gate gate, Grants grants, TableStates states, PageTokens tokens, Budget budget) {
+        this.index = index;
+        this.gate = gate;
+        this.grants = grants;
+        this.states = states;
+        this.tokens = tokens;
+        this.budget = budget;
+    }
+
+    public Page<Result> find(Caller caller, String typed, PageRequest request) {
+        Terms terms = new Terms(typed);
+        String list = "search for " + terms;
+        Place after = Place.of(tokens.position(request, list));
+        Map<Siblings, Optional<Securables.HeldBy>> filters = new HashMap<>();
+        List<Found> found = new ArrayList<>();
+        for (int width = request.size() + 1;
+                found.size() <= request.size();
+                width = Math.min(16 * width, WIDEST_SCAN)) {
+            NavigableMap<Place, SearchIndex.Item> best = best(terms, after, width);
+            budget.reserve(best.size() * 500L);
+            for (List<Map.Entry<Place, SearchIndex.Item>> batch : Iterables.partition(best.entrySet(), BATCH)) {
+                Set<UUID> likely =
+                        visible(caller, batch.stream().map(Map.Entry::getValue).toList(), filters);
+                batch.stream()
+                        .filter(candidate -> likely.contains(candidate.getKey().id()))
+                        .flatMap(candidate -> confirm(caller, terms, candidate.getKey(), candidate.getValue()).stream())
+                        .limit(request.size() + 1L - found.size())
+                        .forEach(found::add);
+                if (found.size() > request.size()) {
+                    break;
+                }
+            }
+            if (best.size() < width) {
+                break;
+            }
+            after = best.lastKey();
+        }
+        return describe(tokens.page(found, request, list, last -> last.place().key()));
+    }
+
+    private NavigableMap<Place, SearchIndex.Item> best(Terms terms, Place after, int width) {
+        TreeMap<Place, SearchIndex.Item> best = new TreeMap<>();
+        index.scan(item -> {
+            int rank = terms.rank(item);
+            if (rank != Terms.NO_MATCH) {
+                Place place = new Place(rank, item.name(), item.id());
+                if (place.compareTo(after) > 0 && (best.size() < width || place.compareTo(best.lastKey()) < 0)) {
+                    best.put(place, item);
+                    if (best.size() > width) {
+                        best.pollLastEntry();
+                    }
+                }
+            }
+        });
+        return best;
+    }
+
+    /** Sifts a batch as a list does, in one statement, so that hidden objects are never loaded. */
+    private Set<UUID> visible(
+            Caller caller, List<SearchIndex.Item> batch, Map<Siblings, Optional<Securables.HeldBy>> filters) {
+        Set<UUID> kept = new HashSet<>();
+        Map<Securables.HeldBy, List<UUID>> open = new HashMap<>();
+        for (SearchIndex.Item item : batch) {
+            filters.computeIfAbsent(
+                            new Siblings(item.parentId(), item.kind()),
+                            it -> gate.lookUp(caller, it.parentId())
+                                    .flatMap(parent -> parent.filterFor(Operation.GET, it.kind())))
+                    .ifPresentOrElse(
+                            filter -> open.computeIfAbsent(filter, first -> new ArrayList<>())
+                                    .add(item.id()),
+                            () -> kept.add(item.id()));
+        }
+        open.forEach(
+                (filter, ids) -> kept.addAll(filter.anyOf().isEmpty() ? Set.of() : grants.amongThese(ids, filter)));
+        return kept;
+    }
+
+    private Optional<Found> confirm(Caller caller, Terms terms, Place place, SearchIndex.Item item) {
+        return gate.lookUp(caller, item.id())
+                .filter(object -> object.permits(Operation.GET))
+                .flatMap(object -> terms.confirm(item, object.address()).map(hit -> new Found(place, object, hit)));
+    }
+
+    private Page<Result> describe(Page<Found> page) {
+        IntFunction<TableState> stateAt = states.of(page.items().stream()
+                .map(found -> found.object().target())
+                .filter(object -> object.kind() == Kind.TABLE)
+                .map(Securable::id)
+                .toList());
+        List<Result> results = new ArrayList<>();
+        int tables = 0;
+        long bytes = 0;
+        for (Found found : page.items()) {
+            String comment = found.object().target().details() instanceof Details.Commented it
+                    ? it.comment()
+                    : stateAt.apply(tables++).comment();
+            bytes += comment == null ? 0 : 2L * comment.length();
+            budget.reserve(bytes);
+            results.add(new Result(found.object().address(), comment, found.hit().field));
+        }
+        return new Page<>(results, page.nextToken());
+    }
+}

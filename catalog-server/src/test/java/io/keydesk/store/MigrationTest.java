@@ -1,0 +1,48 @@
+package io.keydesk.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.keydesk.domain.Flow;
+import io.keydesk.rig.Scratch;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+class MigrationTest {
+    @Test
+    void objectsOfVersionOneGetTheirWordsAndEdges() {
+        DriverManagerDataSource database = new DriverManagerDataSource(
+                "jdbc:h2:" + Scratch.folder("migration").resolve("old"));
+        Flyway.configure().dataSource(database).target("1").load().migrate();
+        JdbcTemplate sql = new JdbcTemplate(database);
+        UUID table = UUID.randomUUID();
+        UUID view = UUID.randomUUID();
+        BiConsumer<UUID, List<String>> insert = (id, fields) -> sql.update(
+                "insert into securable (id, kind, name_space, slot, name, folded_name, details, retained, created_by, created_at, updated_by, updated_at) values (?, ?, '', ?, 'n', X'6e', ?, false, '', now(), '', now())",
+                id,
+                fields.get(0),
+                id,
+                fields.get(1));
+        insert.accept(UUID.randomUUID(), List.of("SCHEMA", "{\"comment\":\"Cabs\",\"properties\":{}}"));
+        insert.accept(table, List.of("TABLE", "{\"type\":\"EXTERNAL\"}"));
+        insert.accept(view, List.of("TABLE", "{\"type\":\"VIEW\"}"));
+        sql.update("insert into table_state values (?, 0, ?)", view, """
+                {"columns":[],"properties":{},"comment":"Fares","view":{"definition":"","dependencies":[{"kind":"TABLE","fullName":"a.b.c","id":"%s"}]}}""".formatted(table));
+
+        Flyway.configure()
+                .dataSource(database)
+                .javaMigrations(new V3__Index_existing_objects())
+                .load()
+                .migrate();
+
+        assertThat(sql.queryForList("select comment from search_text", String.class))
+                .containsExactlyInAnyOrder("cabs", "fares");
+        assertThat(new Edges(sql).at(view, true, 10))
+                .extracting(Flow.Edge::from)
+                .containsExactly(table);
+    }
+}
