@@ -57,6 +57,7 @@ class PrivilegeMatrixTest extends ServerTest {
     private static final String MAKES_LOCATION =
             "admin | m:CREATE_EXTERNAL_LOCATION k:CREATE_EXTERNAL_LOCATION | m:CREATE_EXTERNAL_LOCATION k:OWNER";
     private static final Map<String, Object> COMMENT = json("comment", "changed");
+    private static final Map<String, Object> CLAIM = json("repository", "host/a", "owner", "team");
 
     private static final Api MAKER = site.newUser();
     private static final Api USER = site.newUser();
@@ -507,6 +508,21 @@ class PrivilegeMatrixTest extends ServerTest {
                         "admin | path t:SELECT | " + CONTROLS_TABLE,
                         "path t:MODIFY c:BROWSE",
                         (w, u) -> u.get(Api.OWN + "/tables/" + w.table + "/health")),
+                rule(
+                        "claim product",
+                        "admin | " + CONTROLS_SCHEMA,
+                        "path c:CREATE_SCHEMA | c:ALL_PRIVILEGES",
+                        (w, u) -> u.send("PUT", Api.OWN + "/products/" + w.schema, CLAIM)),
+                rule(
+                        "check product identity",
+                        "c:USE_CATALOG c:CREATE_SCHEMA | " + SEES_SCHEMA,
+                        "c:USE_CATALOG t:OWNER s:SELECT",
+                        (w, u) -> u.get(Api.OWN + "/products/" + w.schema + "/identity?repository=host/a")),
+                rule(
+                        "record lineage",
+                        "path t:MODIFY | path t:OWNER | path s:MODIFY",
+                        "admin | c:OWNER s:OWNER | path t:SELECT c:MANAGE",
+                        (w, u) -> u.post("/api/v1/lineage", w.event())),
                 rule("list users", "admin", "m:READ_AUDIT c:OWNER", (w, u) -> u.get(Api.USERS)));
     }
 
@@ -574,6 +590,16 @@ class PrivilegeMatrixTest extends ServerTest {
 
         Warehouse iceberg(Api caller) {
             return Warehouse.of(caller, schema);
+        }
+
+        Map<String, Object> event() {
+            return json(
+                    "eventTime",
+                    "2026-01-02T00:00:00Z",
+                    "job",
+                    json("namespace", "etl", "name", "job"),
+                    "outputs",
+                    List.of(json("namespace", "keydesk", "name", table)));
         }
 
         String volumeId() {
