@@ -105,6 +105,8 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <configuration>
+            <!-- The optimizing compiler costs a short run more than it gives back. -->
+            <argLine>-XX:TieredStopAtLevel=1</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>

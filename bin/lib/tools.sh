@@ -41,3 +41,10 @@ install_tool() {
 find_tool() {
   type -P "$1" >/dev/null || install_tool "$@"
 }
+
+# conda-forge has no Chromium, so only root can have it installed, from Debian.
+find_chromium() {
+  type -P chromium chromedriver >/dev/null && return
+  [[ $EUID -eq 0 ]] && type -P apt-get >/dev/null && apt-get update -qq &&
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium chromium-driver fonts-liberation >/dev/null
+}

@@ -24,6 +24,10 @@ spring:
   mvc.formcontent.filter.enabled: false
   servlet.multipart.enabled: false
   web.resources.add-mappings: false
+  thymeleaf:
+    prefix: classpath:/console/
+    # A page that fails half-way becomes an error page.
+    servlet.produce-partial-output-while-processing: false
   mvc.publish-request-handled-events: false
   autoconfigure.exclude:
     - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration

@@ -141,8 +141,11 @@ public final class Main {
 
     private int misused(CommandLine.ParameterException e) {
         CommandSpec command = e.getCommandLine().getCommandSpec();
-        List<String> similar =
-                e instanceof CommandLine.UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
+        List<String> similar = e instanceof CommandLine.UnmatchedArgumentException unmatched
+                ? unmatched.getSuggestions().stream()
+                        .filter(known -> unmatched.getUnmatched().get(0).regionMatches(true, 0, known, 0, 2))
+                        .toList()
+                : List.of();
         shell.terminal()
                 .warn(String.valueOf(e.getMessage()).replaceFirst("^Error: ", "")
                         + (similar.isEmpty() ? "" : " (did you mean " + similar.get(0) + "?)") + "; see "

@@ -2,6 +2,7 @@ package io.keydesk.audit;
 
 import static java.util.stream.Collectors.joining;
 
+import io.keydesk.domain.Activity;
 import io.keydesk.domain.AuditEntry;
 import io.keydesk.domain.AuditFilter;
 import io.keydesk.domain.Name;
@@ -74,19 +75,7 @@ public class AuditHistory {
 
     /** Newest first. */
     public List<AuditEntry> find(AuditFilter filter, @Nullable Viewer viewer, @Nullable Position before, int limit) {
-        List<Named> names = new ArrayList<>();
-        Optional.ofNullable(filter.securable())
-                .ifPresent(parts -> names.add(Named.of(
-                        "securable",
-                        parts.stream().map(Name::toString).collect(joining(".")),
-                        past.called(parts).stream(),
-                        past.everCalled(parts))));
-        Optional.ofNullable(filter.principal())
-                .ifPresent(name -> names.add(Named.of(
-                        "principal",
-                        name.toString(),
-                        principals.byName(name).map(Principal::id).stream(),
-                        principals.everCalled(name))));
+        List<Named> names = names(filter);
         // An index is in the order of time only within one id, so each of a few ids gets a query of its own.
         Named lead = filter.accessKeyId() != null
                 ? null
@@ -121,6 +110,38 @@ public class AuditHistory {
                 .limit(limit)
                 .map(row -> row.value(viewer == null || !row.concealed || !row.principalId.equals(viewer.id())))
                 .toList();
+    }
+
+    /** Only the spans of this many seconds, counted from 1970, that had an event. */
+    public List<Activity> activity(AuditFilter filter, @Nullable Viewer viewer, long seconds) {
+        Conditions where = conditions(filter, viewer, null);
+        names(filter).forEach(named -> named.addTo(where, named.ever()));
+        String span = "floor(extract(epoch from e.occurredAt) / " + seconds + ")";
+        return where
+                .grouped(entities, "select " + span + ", e.outcome, count(*) from AuditRow e", span + ", e.outcome")
+                .stream()
+                .map(row -> new Activity(
+                        Instant.ofEpochSecond(((Number) row[0]).longValue() * seconds),
+                        AuditEvent.Outcome.ALLOWED.name().equals(row[1]),
+                        (Long) row[2]))
+                .toList();
+    }
+
+    private List<Named> names(AuditFilter filter) {
+        List<Named> names = new ArrayList<>();
+        Optional.ofNullable(filter.securable())
+                .ifPresent(parts -> names.add(Named.of(
+                        "securable",
+                        parts.stream().map(Name::toString).collect(joining(".")),
+                        past.called(parts).stream(),
+                        past.everCalled(parts))));
+        Optional.ofNullable(filter.principal())
+                .ifPresent(name -> names.add(Named.of(
+                        "principal",
+                        name.toString(),
+                        principals.byName(name).map(Principal::id).stream(),
+                        principals.everCalled(name))));
+        return names;
     }
 
     private static Conditions conditions(AuditFilter filter, @Nullable Viewer viewer, @Nullable Position before) {

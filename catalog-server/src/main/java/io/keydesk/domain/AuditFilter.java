@@ -23,4 +23,8 @@ public record AuditFilter(
 
         Text.checkLabel("access_key_id", accessKeyId);
     }
+
+    public AuditFilter between(Instant start, Instant end) {
+        return new AuditFilter(principal, securable, action, allowed, accessKeyId, probe, start, end);
+    }
 }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param blind no sender could see the source, so not even a gap may tell that the name it gave exists
  */
 public record Flow(@Nullable String job, Instant lastSeen, boolean blind, List<Link> columns) {
-    private static final int MOST_LINKS = 10_000;
+    private static final int MOST_LINKS = 2000;
+    private static final int MOST_CHARACTERS = 100_000;
 
     /** @param id the table format's own, which a rename keeps, if it has one */
     public record End(String name, @Nullable Long id) {
@@ -33,7 +35,13 @@ public record Flow(@Nullable String job, Instant lastSeen, boolean blind, List<L
         Map<List<String>, Link> distinct = new LinkedHashMap<>();
         columns.forEach(link ->
                 distinct.putIfAbsent(List.of(link.from().key(), link.to().key()), link));
-        columns = distinct.values().stream().limit(MOST_LINKS).toList();
+        AtomicInteger characters = new AtomicInteger();
+        columns = distinct.values().stream()
+                .limit(MOST_LINKS)
+                .takeWhile(link -> characters.addAndGet(
+                                link.from().name().length() + link.to().name().length())
+                        <= MOST_CHARACTERS)
+                .toList();
     }
 
     /** The order of the two plays no part, and neither does a repeat. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A source repository. Its spellings are equal whatever their scheme, user, port, host case or {@code .git}. */
 public final class SourceRepository {
     private static final Pattern URL =
-            Pattern.compile("([A-Za-z][\\w+.-]*://)?(?:([^/]*)@)?([^/:@]+)(:\\d*(?=/)|:|)(.*)");
+            Pattern.compile("([A-Za-z][\\w+.-]*://)?(?:([^/]*)@)?([^/:@]+)(:\\d*(?=/)|:|)(.*)", Pattern.DOTALL);
 
     private final String spelling;
     private final String key;

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 public record DatasetName(String namespace, String name) {
     /** A table of postgres://host is not ours, whatever it is called. */
     private static final Pattern MAY_BE_OURS =
-            Pattern.compile("(?is)(?!.*://).*|(https?|keydesk|unitycatalog|iceberg|trino)://.*");
+            Pattern.compile("(?is)(?!.*://|bigquery$).*|(https?|keydesk|unitycatalog|iceberg|trino)://.*");
 
     Optional<StoragePath> path() {
         String url = name.matches("(?s)(\\w+://|file:/).*")

@@ -38,7 +38,7 @@ public record Event(Instant time, @Nullable String runId, String job, List<Datas
         if (sources + outputs.size() > MOST_DATASETS) {
             throw Failure.invalid("The event names more datasets than the limit of 1,000.");
         }
-        checkPairs(inputs.size(), outputs.size());
+        checkPairs(Math.max(inputs.size(), sources - inputs.size()), outputs.size());
     }
 
     static void checkPairs(long inputs, long outputs) {

@@ -10,7 +10,7 @@ import io.keydesk.domain.Address;
 import io.keydesk.domain.Flow;
 import io.keydesk.domain.Stamp;
 import io.keydesk.store.Edges;
-import io.keydesk.store.HalfRuns;
+import io.keydesk.store.RecentEvents;
 import io.keydesk.store.TableStates;
 import io.keydesk.store.Transactions;
 import java.time.Instant;
@@ -30,7 +30,7 @@ public class Intake {
     private final Matching matching;
     private final TableStates states;
     private final Edges edges;
-    private final HalfRuns halves;
+    private final RecentEvents recent;
     private final Transactions transactions;
     private final AuditTrail audit;
 
@@ -39,14 +39,14 @@ public class Intake {
             Matching matching,
             TableStates states,
             Edges edges,
-            HalfRuns halves,
+            RecentEvents recent,
             Transactions transactions,
             AuditTrail audit) {
         this.gate = gate;
         this.matching = matching;
         this.states = states;
         this.edges = edges;
-        this.halves = halves;
+        this.recent = recent;
         this.transactions = transactions;
         this.audit = audit;
     }
@@ -58,11 +58,12 @@ public class Intake {
         event.outputs().forEach(run::write);
         List<Address> matched =
                 run.outputs.values().stream().map(Authorized::address).toList();
-        if (event.runId() != null) {
+        if (event.runId() != null
+                && !(event.inputs().isEmpty() && event.outputs().isEmpty())) {
             run.join(event.runId());
         }
         if (!run.inputs.isEmpty() && !run.outputs.isEmpty()) {
-            Event.checkPairs(run.inputs.size(), run.outputs.size());
+
             transactions.run(run::store);
         }
         return matched;
@@ -115,25 +116,24 @@ public class Intake {
                     .end(column);
         }
 
-        /** A run's events add up, so one may bring the inputs and another the outputs. */
+        /** Whether an event is kept must not depend on what it matched, or that would tell of hidden tables. */
         void join(String runId) {
-            HalfRuns.Half own = new HalfRuns.Half(time, Map.copyOf(inputs), List.copyOf(outputs.keySet()));
-            List<HalfRuns.Half> known = halves.of(sender.id(), runId);
-            if (inputs.isEmpty() != outputs.isEmpty()
-                    && known.stream()
-                            .noneMatch(half -> half.inputs().equals(own.inputs())
-                                    && half.outputs().equals(own.outputs()))) {
-                halves.add(sender.id(), runId, own);
-                known = halves.of(sender.id(), runId);
-            }
-            for (HalfRuns.Half half : known) {
-                time = half.time().isAfter(time) ? half.time() : time;
-                half.inputs().forEach(inputs::putIfAbsent);
-                half.outputs()
-                        .forEach(id -> gate.lookUp(sender, id)
-                                .filter(table -> table.permits(Operation.RECORD_LINEAGE))
-                                .ifPresent(table -> outputs.putIfAbsent(id, table)));
-            }
+            RecentEvents.Run run = new RecentEvents.Run(sender.id(), event.job(), runId);
+            RecentEvents.Part own = new RecentEvents.Part(time, Map.copyOf(inputs), List.copyOf(outputs.keySet()));
+            recent.of(run).forEach(this::add);
+            Event.checkPairs(inputs.values().stream().filter(blind -> !blind).count(), outputs.size());
+            recent.add(run, own);
+            recent.of(run).forEach(this::add);
+        }
+
+        private void add(RecentEvents.Part part) {
+            time = part.time().isAfter(time) ? part.time() : time;
+            part.inputs().forEach(inputs::putIfAbsent);
+            part.outputs().stream()
+                    .filter(id -> !outputs.containsKey(id))
+                    .forEach(id -> gate.lookUp(sender, id)
+                            .filter(table -> table.permits(Operation.RECORD_LINEAGE))
+                            .ifPresent(table -> outputs.put(id, table)));
         }
 
         /** Only news is audited, or the trail would grow with every run. */

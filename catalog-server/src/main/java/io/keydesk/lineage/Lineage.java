@@ -31,6 +31,7 @@ public class Lineage {
     public static final int USUAL_DEPTH = 3;
     private static final int MOST_DEPTH = 20;
     private static final int MOST_EDGES = 1000;
+    private static final int MOST_COLUMNS = 50_000;
 
     public enum Direction {
         UPSTREAM,
@@ -85,6 +86,7 @@ public class Lineage {
         private final Map<UUID, ColumnIds> columns = new HashMap<>();
         private final Set<Edge> found = new LinkedHashSet<>();
         private int gaps;
+        private int columnsGiven;
         private boolean truncated;
 
         Tour(Caller caller) {
@@ -99,7 +101,7 @@ public class Lineage {
                 List<UUID> next = new ArrayList<>();
                 for (UUID near : level) {
                     for (Flow.Edge edge : edges.at(near, upstream, left + 1)) {
-                        if (left-- == 0) {
+                        if (left-- == 0 || columnsGiven > MOST_COLUMNS) {
                             truncated = true;
                             return;
                         }
@@ -128,6 +130,7 @@ public class Lineage {
             Node from = upstream ? far : near;
             Node to = upstream ? near : far;
             if (from.table() != null && to.table() != null) {
+                columnsGiven += edge.flow().columns().size();
                 found.add(new Edge(from, to, edge.flow().job(), edge.flow().lastSeen(), columnEdges(edge)));
             } else if (!from.equals(to)) {
                 found.add(new Edge(from, to, null, null, List.of()));

@@ -10,14 +10,12 @@ import io.keydesk.domain.Kind;
 import io.keydesk.domain.StoragePath;
 import io.keydesk.store.Claims;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 /** Finds the tables behind an event's datasets, by storage path or else by name. */
 @Component
 class Matching {
-    private static final Set<Kind> TABLE = Set.of(Kind.TABLE);
 
     private final Gate gate;
     private final Claims claims;
@@ -27,12 +25,13 @@ class Matching {
         this.claims = claims;
     }
 
-    /** Refuses a sender who may not write it. */
+    /** Refuses a sender who may not write it. The path of a hidden table is like any unknown one, so nobody can map the storage. */
     Optional<Authorized> output(Caller sender, Event.Dataset dataset) {
         return first(
                 dataset,
-                path -> claims.holderOf(Claims.Purpose.DATA, path)
-                        .flatMap(id -> gate.requireAt(sender, Operation.RECORD_LINEAGE, id, TABLE, path)),
+                path -> at(sender, path)
+                        .filter(table -> table.permits(Operation.GET))
+                        .map(table -> gate.require(table, Operation.RECORD_LINEAGE)),
                 address -> {
                     try {
                         return Optional.of(gate.require(sender, Operation.RECORD_LINEAGE, address));
@@ -47,12 +46,7 @@ class Matching {
 
     /** The sender need not be able to see it, and so must not be told of it. */
     Optional<Authorized> input(Caller sender, Event.Dataset dataset) {
-        return first(
-                dataset,
-                path -> claims.holderOf(Claims.Purpose.DATA, path)
-                        .flatMap(id -> gate.lookUp(sender, id))
-                        .filter(found -> found.target().kind() == Kind.TABLE),
-                address -> gate.lookUpIfThere(sender, address));
+        return first(dataset, path -> at(sender, path), address -> gate.lookUpIfThere(sender, address));
     }
 
     private static Optional<Authorized> first(
@@ -67,5 +61,11 @@ class Matching {
             }
         }
         return Optional.empty();
+    }
+
+    private Optional<Authorized> at(Caller sender, StoragePath path) {
+        return claims.holderOf(Claims.Purpose.DATA, path)
+                .flatMap(id -> gate.lookUp(sender, id))
+                .filter(found -> found.target().kind() == Kind.TABLE);
     }
 }

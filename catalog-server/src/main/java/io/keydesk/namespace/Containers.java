@@ -11,6 +11,7 @@ import io.keydesk.domain.Details;
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Kind;
+import io.keydesk.domain.Product;
 import io.keydesk.domain.Securable;
 import io.keydesk.domain.StoragePath;
 import io.keydesk.domain.Text;
@@ -79,6 +80,15 @@ public class Containers {
         Map<String, String> given = Text.properties(properties);
         return governance.change(caller, edit.operation(!given.isEmpty()), address, change -> {
             Details.Container old = change.authorized().target().details(Details.Container.class);
+            if (address.kind() == Kind.SCHEMA
+                    && edit.newName() != null
+                    && !edit.newName().equals(address.name())
+                    && Product.in(old.properties()).isPresent()) {
+                throw new Failure(
+                        ErrorCode.FAILED_PRECONDITION,
+                        "A product claims the name of the " + address.phrase()
+                                + ". Release the claim before you rename it.");
+            }
             return lifecycle.update(
                     change,
                     edit,

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 
@@ -149,7 +150,11 @@ public class Lifecycle {
     public int drop(Change change) {
         int dropped = dropping.intoTrash(
                 change.authorized().chain(), change.authorized().address(), change.stamp());
-        change.record(Map.of("objects", dropped));
+        Map<String, Object> details =
+                new HashMap<>(reach(change.authorized().target().details()));
+        details.keySet().retainAll(Set.of("product_repository"));
+        details.put("objects", dropped);
+        change.record(details);
         return dropped;
     }
 

@@ -26,7 +26,9 @@ public final class ProductRule {
         Optional<Product> held = Product.in(old);
         if (held.isPresent()) {
             if (repository == null
-                    || !new SourceRepository(repository).equals(held.get().repository())) {
+                    || !(repository.equals(old.get(Product.REPOSITORY))
+                            || SourceRepository.parse(repository)
+                                    .equals(held.get().repository()))) {
                 throw held.get().conflict(schema);
             }
             next.put(Product.REPOSITORY, held.get().repository().toString());

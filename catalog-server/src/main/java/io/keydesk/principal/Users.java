@@ -69,6 +69,12 @@ public class Users {
                         .toList());
     }
 
+    /** A user, group or service. */
+    public Principal anyNamed(Caller caller, Name name) {
+        gate.require(caller, Operation.READ_USERS, Address.METASTORE);
+        return principals.named(name);
+    }
+
     public Principal get(Caller caller, UUID id) {
         gate.require(caller, Operation.READ_USERS, Address.METASTORE);
         return byId(id);

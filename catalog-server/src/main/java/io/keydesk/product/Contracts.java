@@ -78,8 +78,13 @@ public class Contracts {
                     known.isEmpty()));
             if (known.isPresent()) {
                 DataContract.Note note = notes.of(target.id()).get(wanted.key());
-                if (!known.get().hasHashOf(wanted)
-                        || (tableId != null && (note == null || !tableId.equals(note.tableId())))) {
+                boolean forAnotherTable = tableId != null
+                        && Optional.ofNullable(note)
+                                .map(DataContract.Note::tableId)
+                                .flatMap(securables::byId)
+                                .filter(noted -> !noted.id().equals(tableId))
+                                .isPresent();
+                if (!known.get().hasHashOf(wanted) || forAnotherTable) {
                     throw known.get().frozen();
                 }
                 return describe(caller, known.get(), note);

@@ -4,6 +4,7 @@ import io.keydesk.access.Caller;
 import io.keydesk.access.Gate;
 import io.keydesk.access.Operation;
 import io.keydesk.audit.AuditHistory;
+import io.keydesk.domain.Activity;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.AuditEntry;
 import io.keydesk.domain.AuditFilter;
@@ -13,8 +14,11 @@ import io.keydesk.domain.PageRequest;
 import io.keydesk.domain.Spelling;
 import io.keydesk.store.PageTokens;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** The audit trail. Admins and auditors see every event; others see their own, and those of what they manage. */
@@ -45,12 +49,9 @@ public class AuditReport {
         AuditHistory.Position before = sealed.hasRemaining()
                 ? new AuditHistory.Position(Instant.EPOCH.plus(sealed.getLong(), ChronoUnit.MICROS), sealed.getLong())
                 : null;
-        AuditHistory.Viewer viewer = gate.require(caller, Operation.LOOK_UP, Address.METASTORE)
-                .filterFor(Operation.READ_GRANTS, Kind.CATALOG)
-                .map(manages -> new AuditHistory.Viewer(caller.id(), manages))
-                .orElse(null);
+
         return tokens.page(
-                history.find(filter, viewer, before, request.size() + 1),
+                history.find(filter, viewer(caller), before, request.size() + 1),
                 request,
                 LIST,
                 last -> ByteBuffer.allocate(2 * Long.BYTES)
@@ -58,5 +59,17 @@ public class AuditReport {
                                 Instant.EPOCH, last.stamp().at()))
                         .putLong(last.id())
                         .array());
+    }
+
+    /** How many of the events that {@link #list} gives fell in each span of this length. */
+    public List<Activity> activity(Caller caller, AuditFilter filter, Duration span) {
+        return history.activity(filter, viewer(caller), span.toSeconds());
+    }
+
+    private AuditHistory.@Nullable Viewer viewer(Caller caller) {
+        return gate.require(caller, Operation.LOOK_UP, Address.METASTORE)
+                .filterFor(Operation.READ_GRANTS, Kind.CATALOG)
+                .map(manages -> new AuditHistory.Viewer(caller.id(), manages))
+                .orElse(null);
     }
 }

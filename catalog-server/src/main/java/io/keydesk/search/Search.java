@@ -72,6 +72,9 @@ public class Search {
 
     private record Siblings(UUID parentId, Kind kind) {}
 
+    /** @param filter empty if the caller sees all of the siblings */
+    private record Parent(Address address, Optional<Securables.HeldBy> filter) {}
+
     private final SearchIndex index;
     private final Gate gate;
     private final Grants grants;
@@ -88,20 +91,24 @@ public class Search {
         this.budget = budget;
     }
 
-    public Page<Result> find(Caller caller, String typed, PageRequest request) {
+    /** @param schema null for everywhere; else only what lies in it */
+    public Page<Result> find(Caller caller, String typed, @Nullable Address schema, PageRequest request) {
+        UUID parentId = schema == null
+                ? null
+                : gate.require(caller, Operation.GET, schema).target().id();
         Terms terms = new Terms(typed);
         String list = "search for " + terms;
         Place after = Place.of(tokens.position(request, list));
-        Map<Siblings, Optional<Securables.HeldBy>> filters = new HashMap<>();
+        Map<Siblings, Optional<Parent>> parents = new HashMap<>();
         List<Found> found = new ArrayList<>();
         for (int width = request.size() + 1;
                 found.size() <= request.size();
                 width = Math.min(16 * width, WIDEST_SCAN)) {
-            NavigableMap<Place, SearchIndex.Item> best = best(terms, after, width);
+            NavigableMap<Place, SearchIndex.Item> best = best(terms, parentId, after, width);
             budget.reserve(best.size() * 500L);
             for (List<Map.Entry<Place, SearchIndex.Item>> batch : Iterables.partition(best.entrySet(), BATCH)) {
-                Set<UUID> likely =
-                        visible(caller, batch.stream().map(Map.Entry::getValue).toList(), filters);
+                Set<UUID> likely = sift(
+                        caller, terms, batch.stream().map(Map.Entry::getValue).toList(), parents);
                 batch.stream()
                         .filter(candidate -> likely.contains(candidate.getKey().id()))
                         .flatMap(candidate -> confirm(caller, terms, candidate.getKey(), candidate.getValue()).stream())
@@ -119,10 +126,10 @@ public class Search {
         return describe(tokens.page(found, request, list, last -> last.place().key()));
     }
 
-    private NavigableMap<Place, SearchIndex.Item> best(Terms terms, Place after, int width) {
+    private NavigableMap<Place, SearchIndex.Item> best(Terms terms, @Nullable UUID parentId, Place after, int width) {
         TreeMap<Place, SearchIndex.Item> best = new TreeMap<>();
         index.scan(item -> {
-            int rank = terms.rank(item);
+            int rank = parentId == null || parentId.equals(item.parentId()) ? terms.rank(item) : Terms.NO_MATCH;
             if (rank != Terms.NO_MATCH) {
                 Place place = new Place(rank, item.name(), item.id());
                 if (place.compareTo(after) > 0 && (best.size() < width || place.compareTo(best.lastKey()) < 0)) {
@@ -137,19 +144,22 @@ public class Search {
     }
 
     /** Sifts a batch as a list does, in one statement, so that hidden objects are never loaded. */
-    private Set<UUID> visible(
-            Caller caller, List<SearchIndex.Item> batch, Map<Siblings, Optional<Securables.HeldBy>> filters) {
+    private Set<UUID> sift(
+            Caller caller, Terms terms, List<SearchIndex.Item> batch, Map<Siblings, Optional<Parent>> parents) {
         Set<UUID> kept = new HashSet<>();
         Map<Securables.HeldBy, List<UUID>> open = new HashMap<>();
         for (SearchIndex.Item item : batch) {
-            filters.computeIfAbsent(
+            parents.computeIfAbsent(
                             new Siblings(item.parentId(), item.kind()),
                             it -> gate.lookUp(caller, it.parentId())
-                                    .flatMap(parent -> parent.filterFor(Operation.GET, it.kind())))
-                    .ifPresentOrElse(
-                            filter -> open.computeIfAbsent(filter, first -> new ArrayList<>())
-                                    .add(item.id()),
-                            () -> kept.add(item.id()));
+                                    .map(parent ->
+                                            new Parent(parent.address(), parent.filterFor(Operation.GET, it.kind()))))
+                    .filter(parent -> terms.confirm(item, parent.address()).isPresent())
+                    .ifPresent(parent -> parent.filter()
+                            .ifPresentOrElse(
+                                    filter -> open.computeIfAbsent(filter, first -> new ArrayList<>())
+                                            .add(item.id()),
+                                    () -> kept.add(item.id())));
         }
         open.forEach(
                 (filter, ids) -> kept.addAll(filter.anyOf().isEmpty() ? Set.of() : grants.amongThese(ids, filter)));
@@ -159,7 +169,8 @@ public class Search {
     private Optional<Found> confirm(Caller caller, Terms terms, Place place, SearchIndex.Item item) {
         return gate.lookUp(caller, item.id())
                 .filter(object -> object.permits(Operation.GET))
-                .flatMap(object -> terms.confirm(item, object.address()).map(hit -> new Found(place, object, hit)));
+                .flatMap(object ->
+                        terms.confirm(item, object.address().parent()).map(hit -> new Found(place, object, hit)));
     }
 
     private Page<Result> describe(Page<Found> page) {

@@ -19,21 +19,17 @@ final class Terms {
     private static final int MOST_WORDS = 10;
 
     /** From the best to the worst. */
-    enum Hit {
-        WHOLE_NAME("name"),
-        START_OF_NAME("name"),
-        IN_NAME("name"),
-        WHOLE_COLUMN("column"),
-        IN_COLUMN("column"),
-        IN_COMMENT("comment"),
-        IN_OWNER("owner");
+enum Hit {
+    WHOLE_NAME(0, "name"), START_OF_NAME(1, "name"), IN_NAME(2, "name"), WHOLE_COLUMN(3, "column"), IN_COLUMN(4, "column"), IN_COMMENT(5, "comment"), IN_OWNER(6, "owner");
 
-        final String field;
+    final int rank;
+    final String field;
 
-        Hit(String field) {
-            this.field = field;
-        }
+    Hit(int rank, String field) {
+        this.rank = rank;
+        this.field = field;
     }
+}
 
     /** @param tail what follows its last period, which is an object's own name if the word is a full one */
     private record Word(String text, String tail, String asColumn) {}
@@ -45,7 +41,10 @@ final class Terms {
         this.words = Stream.of(Name.fold(typed).split("[\\s\\h]+", -1))
                 .filter(word -> !word.isEmpty())
                 .distinct()
-                .map(word -> new Word(word, word.substring(word.lastIndexOf('.') + 1), "\n" + word + "\n"))
+                .map(word -> new Word(
+                        word,
+                        word.endsWith(".") ? word : word.substring(word.lastIndexOf('.') + 1),
+                        "\n" + word + "\n"))
                 .toArray(Word[]::new);
         if (words.length == 0 || words.length > MOST_WORDS || typed.length() > LONGEST) {
             throw Failure.invalid("q must hold from 1 to 10 words, and at most 1,000 characters.");
@@ -60,14 +59,14 @@ final class Terms {
             if (hit == null) {
                 return NO_MATCH;
             }
-            sum += hit.ordinal();
+            sum += hit.rank;
         }
         return sum;
     }
 
     /** The best hit of any word, if each has one. */
-    Optional<Hit> confirm(SearchIndex.Item item, Address address) {
-        String fullName = Name.fold(address.toString());
+    Optional<Hit> confirm(SearchIndex.Item item, Address parent) {
+        String fullName = (parent.parts().isEmpty() ? "" : Name.fold(parent + ".")) + item.name();
         List<Hit> hits = Stream.of(words)
                 .flatMap(word -> Stream.ofNullable(hit(word, item, fullName)))
                 .sorted()

@@ -12,7 +12,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Every setting under {@code keydesk}. docs/settings.md describes them. */
 public record Settings(
-        Path dataDir, Auth auth, Storage storage, Duration vendingTtl, Audit audit, Trash trash, long cacheBytes) {
+        Path dataDir,
+        Auth auth,
+        Storage storage,
+        Duration vendingTtl,
+        Audit audit,
+        Trash trash,
+        long cacheBytes,
+        @Nullable Console console) {
+    /**
+     * The console's client at an identity provider.
+     *
+     * @param url the server's address in a browser; null for that of each request
+     */
+    public record Console(
+            String issuer,
+            String clientId,
+            @Nullable String clientSecret,
+            String scopes,
+            @Nullable String url) {
+        @Override
+        public String toString() {
+            return clientId;
+        }
+    }
     /** @param safetyAge what changed more recently is spared by a reconciliation */
     public record Trash(Duration retention, Duration sweepInterval, Duration safetyAge) {}
 

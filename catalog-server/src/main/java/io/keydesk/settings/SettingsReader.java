@@ -70,8 +70,26 @@ public final class SettingsReader {
                 duration("keydesk.trash.retention", "7d", "0s", "3650d"),
                 duration("keydesk.trash.sweep-interval", "1m", "100ms", "1d"),
                 duration("keydesk.reconciliation.safety-age", "3d", "0s", "3650d"));
+        Settings.Console console = console(auth).orElse(null);
         warnOfUnknownSettings();
-        return new Settings(dataDir, auth, storage, ttl, audit, trash, cacheBytes);
+        return new Settings(dataDir, auth, storage, ttl, audit, trash, cacheBytes, console);
+    }
+
+    private Optional<Settings.Console> console(Settings.Auth auth) {
+        String issuer =
+                text("keydesk.console.issuer").orElse(auth.issuers().get(0).url());
+        if (auth.issuers().stream().noneMatch(known -> known.url().equals(issuer))) {
+            throw new BadSetting("keydesk.console.issuer", "must be the url of one of keydesk.auth.issuers");
+        }
+        String url = url("keydesk.console.url")
+                .map(given -> given.toString().replaceFirst("/(ui/?)?$", ""))
+                .orElse(null);
+        if (url != null && !url.matches("https?://[^/?#]+")) {
+            throw new BadSetting("keydesk.console.url", "must have no path, as https://keydesk.example.com has none");
+        }
+        String secret = text("keydesk.console.client-secret").orElse(null);
+        String scopes = text("keydesk.console.scopes").orElse("openid email");
+        return text("keydesk.console.client-id").map(id -> new Settings.Console(issuer, id, secret, scopes, url));
     }
 
     private long cacheBytes() {

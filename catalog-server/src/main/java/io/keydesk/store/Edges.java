@@ -3,10 +3,12 @@ package io.keydesk.store;
 import io.keydesk.domain.Flow;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.TableState;
+import io.keydesk.load.Budget;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
@@ -15,8 +17,10 @@ import org.springframework.stereotype.Component;
 @Component
 public class Edges {
     private final JdbcTemplate sql;
+    private final Budget budget;
 
-    Edges(JdbcTemplate sql) {
+    Edges(JdbcTemplate sql, Budget budget) {
+        this.budget = budget;
         this.sql = sql;
     }
 
@@ -61,13 +65,18 @@ public class Edges {
 
     /** The edges into or out of a table, whose other end is not dropped. */
     public List<Flow.Edge> at(UUID tableId, boolean upstream, int limit) {
+        AtomicLong bytes = new AtomicLong();
         return sql.query(
                 "select e.from_id, e.to_id, e.details from lineage_edge e where e.%1$s = ? and exists (select 1 from securable s where s.id = e.%2$s and s.dropped_at is null) order by e.%2$s limit ?"
                         .formatted(upstream ? "to_id" : "from_id", upstream ? "from_id" : "to_id"),
-                (row, number) -> new Flow.Edge(
-                        row.getObject(1, UUID.class),
-                        row.getObject(2, UUID.class),
-                        StoredJson.read(row.getString(3), Flow.class)),
+                (row, number) -> {
+                    String details = row.getString(3);
+                    budget.reserve(bytes.addAndGet(5L * details.length()));
+                    return new Flow.Edge(
+                            row.getObject(1, UUID.class),
+                            row.getObject(2, UUID.class),
+                            StoredJson.read(details, Flow.class));
+                },
                 tableId,
                 limit);
     }

@@ -19,6 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
@@ -58,6 +59,7 @@ public class SearchIndex {
     private final Bulkhead waiting = new Bulkhead("Search");
     private final Map<UUID, Item> items = new LinkedHashMap<>();
     private long bytes;
+    private @Nullable Row newest;
     private volatile Snapshot snapshot = new Snapshot(-1, List.of());
     private volatile boolean tooLarge;
 
@@ -99,8 +101,15 @@ public class SearchIndex {
             if (now == from || tooLarge) {
                 return true;
             }
-            // The database has been restored from a backup.
-            if (now < from) {
+            // A failover or a restore has undone what was read last.
+            if (now < from
+                    || (newest != null
+                            && sql.queryForList(
+                                            "select 1 from search_text where id = ? and version >= ?",
+                                            Integer.class,
+                                            newest.item().id(),
+                                            newest.version())
+                                    .isEmpty())) {
                 items.clear();
                 bytes = 0;
                 from = -1;
@@ -117,6 +126,7 @@ public class SearchIndex {
     }
 
     private boolean keep(Row row) {
+        newest = row;
         Item old = row.dropped()
                 ? items.remove(row.item().id())
                 : items.put(row.item().id(), row.item());

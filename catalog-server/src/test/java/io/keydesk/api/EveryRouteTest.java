@@ -294,7 +294,7 @@ class EveryRouteTest extends ServerTest {
                             .as("methods of %s", mapping)
                             .isNotEmpty();
                     mapping.getPatternValues().stream()
-                            .filter(pattern -> !pattern.matches("/v3/api-docs.*|/swagger-ui.html"))
+                            .filter(pattern -> !pattern.matches("/v3/api-docs.*|/swagger-ui.html|/ui.*"))
                             .forEach(pattern -> mapping.getMethodsCondition()
                                     .getMethods()
                                     .forEach(method -> routes.add(new Route(method.name(), pattern, handler))));

@@ -11,6 +11,7 @@ import io.keydesk.rig.Warehouse;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -92,7 +93,7 @@ class LineageTest extends ServerTest {
 
     private static long rows() {
         return sql().queryForObject(
-                        "select (select count(*) from lineage_edge) + (select count(*) from lineage_half) + (select count(*) from audit_event where action = 'RECORD_LINEAGE' and outcome = 'ALLOWED')",
+                        "select (select count(*) from lineage_edge) + (select count(*) from lineage_event) + (select count(*) from audit_event where action = 'RECORD_LINEAGE' and outcome = 'ALLOWED')",
                         Long.class);
     }
 
@@ -115,21 +116,13 @@ class LineageTest extends ServerTest {
 
     @Test
     void repeatedLateAndConcurrentEventsAddNothing() {
-        assertThat(Race.race(6, i -> send(admin, List.of(table("a")), List.of(derived("b", "id", "a", "ID")))))
+        assertThat(Race.race(33, i -> send(admin, List.of(table("a")), List.of(derived("b", "id", "a", "ID")))))
                 .containsOnly(200);
+        send(admin, List.of(table("a")), List.of(table("b"))).ok();
         long before = rows();
         String answer = get(admin, "b").text();
 
-        send(
-                        admin,
-                        List.of(table("a")),
-                        List.of(table("b")),
-                        "eventTime",
-                        "2025-01-01T00:00:00",
-                        "eventType",
-                        "START",
-                        "job",
-                        json("namespace", "etl", "name", "old"))
+        send(admin, List.of(table("a")), List.of(table("b")), "eventTime", "2025-01-01T00:00:00", "eventType", "START")
                 .ok();
         send(admin, List.of(table("c")), List.of(table("b")), "eventType", "FAIL")
                 .ok();
@@ -149,6 +142,13 @@ class LineageTest extends ServerTest {
                 .ok();
 
         assertThat(edges(admin, "b")).containsExactly("a>b");
+
+        Map<String, Object> next = json("runId", UUID.randomUUID());
+        send(admin, List.of(), List.of(derived("d", "id", "a", "id")), "run", next)
+                .ok();
+        send(admin, List.of(table("c")), List.of(), "run", next, "eventType", "START")
+                .ok();
+        assertThat(edges(admin, "d?direction=upstream")).containsExactlyInAnyOrder("a>d", "c>d");
     }
 
     @Test
@@ -184,6 +184,20 @@ class LineageTest extends ServerTest {
         admin.grant("table", schema + ".c", user, "SELECT");
         send(user, List.of(table("c")), List.of(table("b"), table("c"))).refused(403, "MODIFY");
         assertThat(edges(admin, "b")).isEmpty();
+        Function<String, Reply> byPath = name -> send(
+                user,
+                List.of(table("c")),
+                List.of(json(
+                        "namespace",
+                        "file",
+                        "name",
+                        admin.get("/tables/" + schema + name)
+                                .ok()
+                                .required("storage_location")
+                                .asString())));
+        byPath.apply(".c").refused(403, "MODIFY");
+        assertThat(byPath.apply(".d").ok().required("outputs")).isEmpty();
+        assertThat(edges(admin, "d")).isEmpty();
 
         assertThat(send(user, List.of(table("a")), List.of(table("b"))).ok())
                 .isEqualTo(send(user, List.of(table("missing")), List.of(table("b")))

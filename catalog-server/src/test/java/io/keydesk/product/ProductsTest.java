@@ -105,6 +105,8 @@ class ProductsTest extends ServerTest {
 
         patch(REPO, "host/b").refused(409, "host/a");
         iceberg(json(), REPO).refused(409, "release");
+        patch(REPO, "a".repeat(1_000_000) + "/\nb").refused(400, "limit");
+        admin.patch("/schemas/" + schema, json("new_name", "elsewhere")).refused(400, "Release the claim");
         patch("other", "x").ok();
         Warehouse.of(admin, schema).send("DELETE", "", null).expect(409);
         admin.delete("/schemas/" + schema).refused(400, "product");
@@ -176,6 +178,12 @@ class ProductsTest extends ServerTest {
         assertThat(admin.get(path + "/contracts").each("contracts", "drifted")).containsExactly("true");
         assertThat(admin.get(path + "/contracts").text()).contains(".sold");
         assertThat(neighbour.get(path + "/contracts").text()).contains(HASH).doesNotContain("sold", "true");
+
+        admin.createTable(schema + ".orders").ok();
+        contract("table", "orders").refused(409, "never change");
+        admin.delete("/tables/" + schema + ".sold").expect(200);
+        assertThat(contract("table", "orders").ok().required("drifted").asBoolean())
+                .isTrue();
     }
 
     @Test

@@ -112,4 +112,17 @@ class SearchTest extends ServerTest {
         admin.delete(owners.path());
         assertThat(names(admin, word + "d")).isEmpty();
     }
+
+    @Test
+    void anIndexThatAFailoverHasUndoneIsReadAgain() {
+        String lost = id(admin.createTable(schema + ".lost"));
+        assertThat(names(admin, schema + ".lost")).containsExactly("lost");
+        sql().update(
+                        "update search_text set version = version - 1, comment = ? where id = ?",
+                        word,
+                        UUID.fromString(lost));
+
+        admin.createTable(schema + ".next").ok();
+        assertThat(names(admin, word)).containsExactly("lost");
+    }
 }

@@ -3,6 +3,7 @@ package io.keydesk.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.keydesk.domain.Flow;
+import io.keydesk.load.Budget;
 import io.keydesk.rig.Scratch;
 import java.util.List;
 import java.util.UUID;
@@ -41,7 +42,7 @@ class MigrationTest {
 
         assertThat(sql.queryForList("select comment from search_text", String.class))
                 .containsExactlyInAnyOrder("cabs", "fares");
-        assertThat(new Edges(sql).at(view, true, 10))
+        assertThat(new Edges(sql, new Budget()).at(view, true, 10))
                 .extracting(Flow.Edge::from)
                 .containsExactly(table);
     }

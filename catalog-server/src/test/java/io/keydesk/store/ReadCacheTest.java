@@ -29,7 +29,8 @@ class ReadCacheTest extends ServerTest {
                     given.vendingTtl(),
                     given.audit(),
                     given.trash(),
-                    1 << 20),
+                    1 << 20,
+                    null),
             bean(ChangeLog.class),
             new SimpleMeterRegistry());
 

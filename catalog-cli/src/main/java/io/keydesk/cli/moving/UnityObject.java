@@ -49,7 +49,11 @@ record UnityObject(Server source, Target target, Securable object, ObjectNode in
         if (!marked && !Json.text(info, "table_type").equals("MANAGED")) {
             return withFiles("table", post(external));
         }
-        return withFiles("table", target.find(object).isPresent() ? unlessForked() : catalogManaged(external, marked));
+        if (target.find(object).isEmpty()) {
+            return withFiles("table", catalogManaged(external, marked));
+        }
+        Decision here = withFiles("table", Decision.present());
+        return here.outcome() == Decision.Outcome.PRESENT ? unlessForked(here) : here;
     }
 
     private JsonNode commits(Server server) {
@@ -67,18 +71,18 @@ record UnityObject(Server source, Target target, Securable object, ObjectNode in
     }
 
     /** Either side may refuse to tell, as once the table has its own owner. */
-    private Decision unlessForked() {
+    private Decision unlessForked(Decision present) {
         try {
             long there = commits(source).path("latest_table_version").asLong(0);
             return there > commits(target.server()).path("latest_table_version").asLong(0)
                     ? Decision.skip(
                             "It is here, but the source has gone on to version " + there + ", so it has forked.")
-                    : Decision.present();
+                    : present;
         } catch (Problem e) {
             if (!e.isRefusal()) {
                 throw e;
             }
-            return Decision.present();
+            return present;
         }
     }
 

@@ -3,6 +3,7 @@ package io.keydesk.api.governance;
 import io.keydesk.access.Action;
 import io.keydesk.access.Caller;
 import io.keydesk.api.http.Answers;
+import io.keydesk.api.http.Parameters;
 import io.keydesk.api.http.Report;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.Failure;

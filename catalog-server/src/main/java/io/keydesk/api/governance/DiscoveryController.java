@@ -2,6 +2,7 @@ package io.keydesk.api.governance;
 
 import io.keydesk.access.Caller;
 import io.keydesk.api.http.Answers;
+import io.keydesk.api.http.Parameters;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.Kind;
 import io.keydesk.domain.Page;
@@ -64,7 +65,7 @@ class DiscoveryController {
 
     @GetMapping("/search")
     SearchResponse search(Caller caller, @RequestParam String q, PageRequest request) {
-        Page<SearchResult> page = search.find(caller, q, request)
+        Page<SearchResult> page = search.find(caller, q, null, request)
                 .map(it -> new SearchResult(
                         it.address().kind().toString(), it.address().toString(), it.comment(), it.matched()));
         return new SearchResponse(page.items(), page.nextToken());

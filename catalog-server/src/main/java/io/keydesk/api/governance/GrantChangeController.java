@@ -2,6 +2,7 @@ package io.keydesk.api.governance;
 
 import io.keydesk.access.Caller;
 import io.keydesk.api.http.Answers;
+import io.keydesk.api.http.Parameters;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.Kind;
 import io.keydesk.grant.GrantBatches;

@@ -1,6 +1,7 @@
 package io.keydesk.api.governance;
 
 import io.keydesk.access.Caller;
+import io.keydesk.api.http.Parameters;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.Finding;
 import io.keydesk.domain.Kind;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.keydesk.access.Caller;
 import io.keydesk.api.http.Answers;
+import io.keydesk.api.http.Parameters;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.DataContract;
 import io.keydesk.domain.Failure;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.keydesk.access.Caller;
 import io.keydesk.api.http.Answers;
+import io.keydesk.api.http.Parameters;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Page;
 import io.keydesk.domain.PageRequest;

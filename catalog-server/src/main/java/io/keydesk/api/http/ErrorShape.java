@@ -20,5 +20,6 @@ public interface ErrorShape {
         return failure.code().status();
     }
 
+    /** Bytes go out as they are, and anything else as JSON. */
     Object body(Failure failure);
 }

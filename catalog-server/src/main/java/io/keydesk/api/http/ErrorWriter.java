@@ -84,7 +84,8 @@ class ErrorWriter implements HandlerExceptionResolver, Ordered {
             response.setHeader("Retry-After", "1");
         }
         try {
-            response.getOutputStream().write(json.writeValueAsBytes(shape.body(failure)));
+            Object body = shape.body(failure);
+            response.getOutputStream().write(body instanceof byte[] page ? page : json.writeValueAsBytes(body));
         } catch (IOException e) {
             LOG.debug("The client went away before its error was sent", e);
         }

@@ -58,6 +58,13 @@ public final class Report {
             Page<T> page = pages.apply(wanted);
             return json.apply(page.items(), page.nextToken());
         }
+        csv(name, row, pages);
+        return null;
+    }
+
+    public <T extends Record> void csv(String name, Class<T> row, Function<PageRequest, Page<T>> pages)
+            throws IOException {
+        budget.reserve((long) CSV_BATCH * BYTES_A_ROW);
         Page<T> page = pages.apply(new PageRequest(CSV_BATCH, null));
         response.setContentType(CSV + ";charset=UTF-8");
         response.setHeader("Content-Disposition", "attachment; filename=" + name + ".csv");
@@ -76,7 +83,7 @@ public final class Report {
             }
             if (page.nextToken() == null) {
                 csv.flush();
-                return null;
+                return;
             }
             page = pages.apply(new PageRequest(CSV_BATCH, page.nextToken()));
         }

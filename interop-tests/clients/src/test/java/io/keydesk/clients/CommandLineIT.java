@@ -205,7 +205,7 @@ class CommandLineIT {
 
     @Test
     void aMistakeIsOneSentence() {
-        assertThat(cli.fails(2, "grnat")).contains("did you mean", "grant");
+        assertThat(cli.fails(2, "catalog")).contains("did you mean catalogs?");
         assertThat(cli.fails(2, "grant", "SELECT", "--on", "a", "--to", "b", "--for", "soon"))
                 .contains("'soon'", "8h");
         assertThat(cli.fails(1, "tables", "list", "nyc")).contains("catalog.schema");

@@ -63,7 +63,7 @@ class KeycloakIT {
                 .with(List.of(
                         "--keydesk.auth.issuers[1].url=" + realm,
                         "--keydesk.auth.issuers[1].audience=keydesk",
-                        "--keydesk.auth.auto-provision=true"));
+                        "--keydesk.console.issuer=" + realm, "--keydesk.console.client-id=keydesk", "--keydesk.auth.auto-provision=true"));
         try (Child keycloak = startKeycloak();
                 Child server = site.start(Installation.JAR)) {
             Api admin = site.admin();
@@ -81,7 +81,12 @@ class KeycloakIT {
             assertThat(admin.get(Api.OWN + "/access/table/" + table).each("principals", "principal"))
                     .containsExactly(Site.ADMIN, "analyst@example.com");
 
-            Api etl = new Api(
+            try (Browser browser = new Browser(site.url())) {
+    browser.signInAtKeycloak("analyst", "change-me");
+    assertThat(browser.open("/ui/access?type=table&name=" + table).text("#holders")).contains("through analysts");
+}
+
+Api etl = new Api(
                     site.url(), token("grant_type=client_credentials&client_id=etl&client_secret=change-me"), "etl");
             String subject = JsonMapper.shared()
                     .readTree(Base64.getUrlDecoder().decode(etl.token().split("\\.", -1)[1]))

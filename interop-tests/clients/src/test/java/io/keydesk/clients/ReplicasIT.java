@@ -14,6 +14,7 @@ import io.keydesk.rig.Postgres;
 import io.keydesk.rig.Race;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;
+import io.keydesk.rig.Visitor;
 import io.keydesk.rig.Warehouse;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -213,5 +214,19 @@ class ReplicasIT {
                 .filter(line ->
                         line.matches(".*LOG: +(execute|statement).*: select .*") && !line.contains("audit_event"))
                 .count();
+    }
+
+    @Test
+    void theConsoleNeedsNoStickyRouting() {
+        Visitor atOther = Visitor.signIn(ONE, other, Site.ADMIN);
+        Visitor atOne = new Visitor(ONE, atOther.cookie());
+        admin.createTable(table).ok();
+        assertThat(atOther.get("/ui/search?q=" + table).text()).contains(">" + table + "<");
+
+        atOne.post("/ui/drop", "name=" + table + "&confirmed=true&_csrf=" + atOther.formToken())
+                .expect(303);
+        assertThat(atOther.get("/ui/search?q=" + table).text()).doesNotContain(">" + table + "<");
+        atOne.submit("/ui/sign-out", "").expect(303);
+        atOther.get("/ui/trash").expect(401);
     }
 }

@@ -7,6 +7,7 @@ import io.keydesk.rig.Child;
 import io.keydesk.rig.Installation;
 import io.keydesk.rig.Run;
 import io.keydesk.rig.Site;
+import io.keydesk.rig.Visitor;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -55,10 +56,12 @@ class StartupIT {
         site.with(List.of(
                 "--keydesk.auth.admins=next@example.com",
                 "--keydesk.auth.auto-provision=true",
+                "--keydesk.console.client-id=",
                 "--keydesk.vending.tll=2h"));
         try (Child server = site.start(Installation.JAR)) {
             site.admin().get(Api.USERS).refused(403, "not an admin");
             site.admin().get("/schemas/" + schema).ok();
+            assertThat(new Visitor(site, "").get("/ui").expect(200).text()).contains("--keydesk.console.client-id=");
             assertThat(site.signIn("new@example.com").get("/catalogs").each("catalogs", "name"))
                     .isEmpty();
             assertThat(site.signIn("next@example.com").get(Api.USERS).each("Resources", "userName"))

@@ -44,6 +44,7 @@ public final class Demo {
 
                 Still running. Ctrl-C stops everything and removes its data.
 
+                  Console      %1$s/ui   (sign in as admin@example.com or analyst@example.com)
                   Keydesk      %1$s   (API reference: %1$s/swagger-ui.html)
                   Identity     %2$s   (a token for anyone: %2$s/demo-token?user=NAME)
                   Storage      %3$s

@@ -28,6 +28,7 @@ public final class Site {
                 "--keydesk.data-dir=" + dataDir(),
                 "--keydesk.auth.issuers[0].url=" + identity.url(),
                 "--keydesk.auth.issuers[0].audience=" + AUDIENCE,
+                "--keydesk.console.client-id=keydesk-console",
                 "--keydesk.auth.admins=" + ADMIN));
     }
 

@@ -1,4 +1,4 @@
-package io.keydesk.api.governance;
+package io.keydesk.api.http;
 
 import io.keydesk.domain.Spelling;
 import java.time.Instant;
@@ -6,17 +6,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Query parameters, of which an empty one counts as none. */
-final class Parameters {
-    static final String BASE = "/api/keydesk/v1";
+public final class Parameters {
+    public static final String BASE = "/api/keydesk/v1";
 
     private Parameters() {}
 
-    static <T> @Nullable T read(@Nullable String text, Function<String, T> parser) {
+    public static <T> @Nullable T read(@Nullable String text, Function<String, T> parser) {
         return text == null || text.isEmpty() ? null : parser.apply(text);
     }
 
     /** An offset's plus sign arrives as a space unless it was encoded. */
-    static @Nullable Instant time(String name, @Nullable String text) {
+    public static @Nullable Instant time(String name, @Nullable String text) {
         return read(text, given -> Spelling.time(name, given.replace(' ', '+')));
     }
 }

@@ -1,0 +1,70 @@
+package io.keydesk.api.console;
+
+import static java.util.Objects.requireNonNull;
+
+import io.keydesk.domain.Activity;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.boot.convert.DurationStyle;
+
+/** Events over time as stacked bars, each one unit wide and at most a hundred high. */
+public record ActivityChart(
+        Instant start, Instant end, String span, List<Bar> bars, long allowed, long denied, long peak) {
+    private static final int MOST_BARS = 96;
+    private static final List<Duration> SPANS =
+            Stream.of(1, 5, 15, 60, 360, 1440).map(Duration::ofMinutes).toList();
+
+    public record Bar(Instant start, long allowed, long denied, double allowedHeight, double deniedHeight) {}
+
+    static Duration spanFor(Instant start, Instant end) {
+        Duration least = Duration.between(start, end).dividedBy(MOST_BARS);
+        return SPANS.stream()
+                .filter(span -> span.compareTo(least) >= 0)
+                .findFirst()
+                .orElse(Duration.ofDays(least.toDays() + 1));
+    }
+
+    static ActivityChart of(Instant start, Instant end, Duration span, List<Activity> activity) {
+        Map<Boolean, Map<Instant, Long>> counts = activity.stream()
+                .collect(Collectors.partitioningBy(
+                        Activity::allowed, Collectors.toMap(Activity::start, Activity::events)));
+        long peak = activity.stream()
+                .collect(Collectors.groupingBy(Activity::start, Collectors.summingLong(Activity::events)))
+                .values()
+                .stream()
+                .reduce(0L, Math::max);
+        List<Bar> bars = Stream.iterate(
+                        start.minusSeconds(Math.floorMod(start.getEpochSecond(), span.toSeconds()))
+                                .truncatedTo(ChronoUnit.SECONDS),
+                        end::isAfter,
+                        time -> time.plus(span))
+                .map(time -> {
+                    long allowed = requireNonNull(counts.get(true)).getOrDefault(time, 0L);
+                    long denied = requireNonNull(counts.get(false)).getOrDefault(time, 0L);
+                    return new Bar(time, allowed, denied, height(allowed, peak), height(denied, peak));
+                })
+                .toList();
+        return new ActivityChart(
+                start,
+                end,
+                DurationStyle.SIMPLE.print(
+                        span,
+                        span.toDays() > 0
+                                ? ChronoUnit.DAYS
+                                : span.toHours() > 0 ? ChronoUnit.HOURS : ChronoUnit.MINUTES),
+                bars,
+                bars.stream().mapToLong(Bar::allowed).sum(),
+                bars.stream().mapToLong(Bar::denied).sum(),
+                peak);
+    }
+
+    /** One refusal among thousands still shows. */
+    private static double height(long events, long peak) {
+        return events == 0 ? 0 : 2 + 96.0 * events / peak;
+    }
+}

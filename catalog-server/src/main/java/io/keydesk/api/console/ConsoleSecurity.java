@@ -1,0 +1,130 @@
+package io.keydesk.api.console;
+
+import static java.util.Objects.requireNonNull;
+
+import io.keydesk.access.Sessions;
+import io.keydesk.access.Visits;
+import io.keydesk.api.http.Bearers;
+import io.keydesk.domain.ErrorCode;
+import io.keydesk.domain.Failure;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.MethodParameter;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.CacheControl;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.core.context.SecurityContextImpl;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
+import org.springframework.security.web.csrf.CsrfFilter;
+import org.springframework.web.bind.support.WebDataBinderFactory;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.method.support.ModelAndViewContainer;
+import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** The console's own chain of filters. It takes its cookie and no bearer token, as the API takes no such cookie. */
+@Configuration(proxyBeanMethods = false)
+class ConsoleSecurity implements WebMvcConfigurer {
+    private static final String POLICY =
+            "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self';"
+                    + " form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+    private static final Pattern OPEN = Pattern.compile("/ui/(sign-in|callback|assets/[a-z]+\\.[a-z]+)");
+
+    private final Sessions sessions;
+    private final Visits visits;
+
+    ConsoleSecurity(Sessions sessions, Visits visits) {
+        this.sessions = sessions;
+        this.visits = visits;
+    }
+
+    @Bean
+    @Order(1)
+    SecurityFilterChain consoleCookies(HttpSecurity http, Notices notices) {
+        return http.securityMatcher(request -> request.getRequestURI().equals(Ui.HOME)
+                        || request.getRequestURI().startsWith("/ui/"))
+                .csrf(csrf -> csrf.csrfTokenRepository(new FormTokens()))
+                .logout(AbstractHttpConfigurer::disable)
+                .requestCache(AbstractHttpConfigurer::disable)
+                .sessionManagement(AbstractHttpConfigurer::disable)
+                .headers(AbstractHttpConfigurer::disable)
+                .addFilterBefore(this::identify, CsrfFilter.class)
+                .authorizeHttpRequests(routes -> routes.requestMatchers(
+                                request -> OPEN.matcher(request.getRequestURI()).matches())
+                        .permitAll()
+                        .anyRequest()
+                        .authenticated())
+                .exceptionHandling(handling -> handling.authenticationEntryPoint(
+                                (request, response, e) -> notices.welcome(request, response))
+                        .accessDeniedHandler((request, response, e) -> {
+                            if (request.getAttribute("me") != null) {
+                                throw new Failure(
+                                        ErrorCode.PERMISSION_DENIED,
+                                        "This form is not from your session, so nothing was changed. Open its page again.");
+                            }
+                            notices.welcome(request, response);
+                        }))
+                .build();
+    }
+
+    private void identify(ServletRequest plainRequest, ServletResponse plainResponse, FilterChain chain)
+            throws IOException, ServletException {
+        HttpServletRequest request = (HttpServletRequest) plainRequest;
+        HttpServletResponse response = (HttpServletResponse) plainResponse;
+        response.setHeader("Content-Security-Policy", POLICY);
+        response.setHeader("Referrer-Policy", "same-origin");
+        request.setAttribute("ui", new Ui(request));
+        Cookies.read(request, Cookies.SESSION)
+                .filter(token -> !OPEN.matcher(request.getRequestURI()).matches())
+                .ifPresent(token -> {
+                    visits.begin(null);
+                    Views.unlessRefused(() -> sessions.caller(token, Bearers.requestId(request)))
+                            .ifPresent(caller -> {
+                                request.setAttribute("me", caller.name().toString());
+                                SecurityContextHolder.setContext(new SecurityContextImpl(
+                                        new PreAuthenticatedAuthenticationToken(token, "", List.of())));
+                            });
+                });
+        chain.doFilter(request, response);
+    }
+
+    @Override
+    public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+        resolvers.add(new HandlerMethodArgumentResolver() {
+            @Override
+            public boolean supportsParameter(MethodParameter parameter) {
+                return parameter.getParameterType() == Ui.class;
+            }
+
+            @Override
+            public Ui resolveArgument(
+                    MethodParameter parameter,
+                    @Nullable ModelAndViewContainer model,
+                    NativeWebRequest request,
+                    @Nullable WebDataBinderFactory binders) {
+                return new Ui(requireNonNull(request.getNativeRequest(HttpServletRequest.class)));
+            }
+        });
+    }
+
+    @Override
+    public void addResourceHandlers(ResourceHandlerRegistry registry) {
+        registry.addResourceHandler("/ui/assets/*")
+                .addResourceLocations("classpath:/console/assets/")
+                .setCacheControl(CacheControl.noCache());
+    }
+}

@@ -1,0 +1,54 @@
+package io.keydesk.api.console;
+
+import io.keydesk.settings.Settings;
+import jakarta.servlet.http.Cookie;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Duration;
+import java.util.Optional;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.ResponseCookie;
+import org.springframework.stereotype.Component;
+import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
+import org.springframework.web.util.WebUtils;
+
+/** The console's cookies. No script reads them, and no browser sends them to the API. */
+@Component
+class Cookies {
+    /** Holds one of the server's own tokens, which every replica finds in the database. */
+    static final String SESSION = "keydesk_session";
+
+    static final String ATTEMPT = "keydesk_sign_in";
+
+    private final Optional<String> url;
+
+    Cookies(Settings settings) {
+        this.url = Optional.ofNullable(settings.console()).map(Settings.Console::url);
+    }
+
+    static Optional<String> read(HttpServletRequest request, String name) {
+        return Optional.ofNullable(WebUtils.getCookie(request, name))
+                .map(Cookie::getValue)
+                .filter(value -> !value.isEmpty());
+    }
+
+    /** The server's address as a browser knows it. */
+    String origin(HttpServletRequest request) {
+        return url.orElseGet(
+                () -> ServletUriComponentsBuilder.fromContextPath(request).toUriString());
+    }
+
+    /** Lax, because the provider's redirect comes from another site. */
+    void write(HttpServletRequest request, HttpServletResponse response, String name, String value, Duration life) {
+        response.addHeader(
+                HttpHeaders.SET_COOKIE,
+                ResponseCookie.from(name, value)
+                        .path(Ui.HOME)
+                        .maxAge(life)
+                        .httpOnly(true)
+                        .secure(origin(request).startsWith("https:"))
+                        .sameSite("Lax")
+                        .build()
+                        .toString());
+    }
+}

@@ -1,0 +1,102 @@
+package io.keydesk.api.console;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Parameters;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Spelling;
+import io.keydesk.namespace.Directory;
+import io.keydesk.namespace.Entry;
+import io.keydesk.product.Contracts;
+import io.keydesk.product.Products;
+import io.keydesk.search.Search;
+import io.keydesk.table.Tables;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+class ExploreController {
+    private static final List<Kind> IN_A_SCHEMA =
+            List.of(Kind.TABLE, Kind.VOLUME, Kind.FUNCTION, Kind.REGISTERED_MODEL);
+
+    private final Directory directory;
+    private final Tables tables;
+    private final Products products;
+    private final Contracts contracts;
+    private final Search search;
+    private final Tree tree;
+    private final TablePage tablePage;
+
+    ExploreController(
+            Directory directory,
+            Tables tables,
+            Products products,
+            Contracts contracts,
+            Search search,
+            Tree tree,
+            TablePage tablePage) {
+        this.directory = directory;
+        this.tables = tables;
+        this.products = products;
+        this.contracts = contracts;
+        this.search = search;
+        this.tree = tree;
+        this.tablePage = tablePage;
+    }
+
+    @GetMapping({"/ui", "/ui/"})
+    ModelAndView home(Caller caller, Ui ui) {
+        return Views.page("home", "Catalogs")
+                .addObject("tree", tree.to(caller, Address.METASTORE))
+                .addObject("children", directory.list(caller, Address.METASTORE, Kind.CATALOG, ui.page()));
+    }
+
+    @GetMapping("/ui/explore")
+    ModelAndView explore(Caller caller, Ui ui, HttpServletRequest request) {
+        if (ui.object().kind() == Kind.METASTORE) {
+            return Views.seeOther(Ui.HOME);
+        }
+        Entry entry = directory.get(caller, ui.object());
+        Address object = entry.address();
+        ModelAndView page = Views.page(object.kind() == Kind.TABLE ? "table" : "object", object.toString())
+                .addObject("object", object)
+                .addObject("entry", entry)
+                .addObject("tree", tree.to(caller, object));
+        if (object.kind() == Kind.TABLE || object.kind() == Kind.SCHEMA) {
+            page.addObject("product", products.of(caller, object.upTo(2)).orElse(null))
+                    .addObject(
+                            "contracts",
+                            Views.unlessRefused(() -> contracts.list(caller, object.upTo(2))).orElse(List.of()).stream()
+                                    .filter(contract -> object.kind() == Kind.SCHEMA || object.equals(contract.table()))
+                                    .toList());
+        }
+        if (object.kind() == Kind.TABLE) {
+            return tablePage.fill(page, caller, object, request);
+        }
+        if (entry.securable().details() instanceof Details.Container container) {
+            List<Kind> kinds = object.kind() == Kind.CATALOG ? List.of(Kind.SCHEMA) : IN_A_SCHEMA;
+            Kind kind = ui.param("list").isEmpty() ? kinds.get(0) : Spelling.parse(kinds, "list", ui.param("list"));
+            page.addObject("kinds", kinds)
+                    .addObject("kind", kind)
+                    .addObject("properties", container.properties())
+                    .addObject("location", container.storageRoot());
+            return kind == Kind.TABLE
+                    ? page.addObject("tables", tables.list(caller, object, ui.page()))
+                    : page.addObject("children", directory.list(caller, object, kind, ui.page()));
+        }
+        return page.addObject("location", entry.securable().details().location());
+    }
+
+    @GetMapping("/ui/search")
+    ModelAndView search(Caller caller, Ui ui) {
+        String words = ui.param("q");
+        Address schema = Parameters.read(ui.param("in"), name -> Address.parse(Kind.SCHEMA, name));
+        return Views.page("search", "Search")
+                .addObject("tree", tree.to(caller, Address.METASTORE))
+                .addObject("results", words.isEmpty() ? null : search.find(caller, words, schema, ui.page()));
+    }
+}

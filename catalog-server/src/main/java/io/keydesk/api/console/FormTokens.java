@@ -1,0 +1,35 @@
+package io.keydesk.api.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.web.csrf.CsrfToken;
+import org.springframework.security.web.csrf.CsrfTokenRepository;
+import org.springframework.security.web.csrf.DefaultCsrfToken;
+
+/** A form's token is a digest of the session's. So no replica stores it, and it fits no other session. */
+final class FormTokens implements CsrfTokenRepository {
+    static final String PARAMETER = "_csrf";
+
+    @Override
+    public CsrfToken generateToken(HttpServletRequest request) {
+        String session = Cookies.read(request, Cookies.SESSION)
+                .orElseGet(() -> UUID.randomUUID().toString());
+        return new DefaultCsrfToken(
+                "X-CSRF-TOKEN",
+                PARAMETER,
+                Hashing.sha256().hashString("form " + session, UTF_8).toString());
+    }
+
+    @Override
+    public CsrfToken loadToken(HttpServletRequest request) {
+        return generateToken(request);
+    }
+
+    @Override
+    public void saveToken(@Nullable CsrfToken token, HttpServletRequest request, HttpServletResponse response) {}
+}

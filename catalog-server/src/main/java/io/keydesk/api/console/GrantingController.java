@@ -1,0 +1,226 @@
+package io.keydesk.api.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.access.Action;
+import io.keydesk.access.Authorized;
+import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Operation;
+import io.keydesk.api.http.Parameters;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.GrantEntry;
+import io.keydesk.domain.GrantFilter;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.domain.Privilege;
+import io.keydesk.domain.Spelling;
+import io.keydesk.grant.GrantBatches;
+import io.keydesk.grant.GrantChange;
+import io.keydesk.namespace.Directory;
+import io.keydesk.namespace.Entry;
+import io.keydesk.report.AccessReport;
+import io.keydesk.report.GrantReport;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+class GrantingController {
+    private static final PageRequest SOME = PageRequest.of(200, null);
+
+    /** A privilege that the caller lacks, who can give it, and how. */
+    public record Request(Privilege needs, Address on, String owner, String command) {}
+
+    public record Held(GrantEntry grant, Address on) {}
+
+    private final Gate gate;
+    private final Directory directory;
+    private final AccessReport access;
+    private final GrantReport grants;
+    private final GrantBatches batches;
+    private final Tree tree;
+
+    GrantingController(
+            Gate gate, Directory directory, AccessReport access, GrantReport grants, GrantBatches batches, Tree tree) {
+        this.gate = gate;
+        this.directory = directory;
+        this.access = access;
+        this.grants = grants;
+        this.batches = batches;
+        this.tree = tree;
+    }
+
+    /** An auditor gets this page of an object that it cannot get. */
+    @GetMapping("/ui/access")
+    ModelAndView show(Caller caller, Ui ui) {
+        Authorized found = gate.lookUp(caller, ui.object())
+                .filter(it -> it.permits(Operation.READ_GRANTS))
+                .orElseGet(() -> gate.require(caller, Operation.GET, ui.object()));
+        Address object = found.address();
+        Action action =
+                ui.param("action").isEmpty() ? Action.READ : Spelling.parse(Action.class, "action", ui.param("action"));
+        AccessReport.Explanation own = access.explain(caller, object, caller.name(), action, null);
+        ModelAndView page = Views.page("access", "Access to " + object)
+                .addObject("object", object)
+                .addObject("tree", tree.to(caller, found.permits(Operation.GET) ? object : Address.METASTORE))
+                .addObject("action", action.name().toLowerCase(Locale.ROOT))
+                .addObject("own", own)
+                .addObject(
+                        "requests",
+                        own.steps().stream()
+                                .filter(step -> step.via().isEmpty())
+                                .map(step -> request(caller, step))
+                                .toList())
+                .addObject("seesOthers", found.permits(Operation.READ_GRANTS))
+                .addObject("mayGrant", found.permits(Operation.CHANGE_GRANTS))
+                .addObject(
+                        "privileges",
+                        Stream.of(Privilege.values())
+                                .filter(privilege -> privilege.grantableOn(object.kind()))
+                                .toList())
+                .addObject("holders", access.whoCan(caller, object, action, null, ui.page()));
+        if (!ui.param("why").isEmpty()) {
+            page.addObject("why", access.explain(caller, object, Name.ofPrincipal(ui.param("why")), action, null));
+        }
+        return withGrants(page, caller, object);
+    }
+
+    private Request request(Caller caller, AccessReport.Step step) {
+        String owner = Views.unlessRefused(() -> directory.get(caller, step.on()))
+                .map(Entry::owner)
+                .orElse("an admin");
+        return new Request(
+                step.needs(),
+                step.on(),
+                owner,
+                "keydesk grant " + step.needs() + " --on " + Snippets.shell(step.on()) + " --type "
+                        + step.on().kind() + " --to " + Snippets.shell(caller.name()));
+    }
+
+    /** Those on the object, and those above it that flow down to it. */
+    private ModelAndView withGrants(ModelAndView page, Caller caller, Address object) {
+        List<Held> held = new ArrayList<>();
+        for (Address level :
+                Stream.concat(Stream.of(object), Ui.above(object).stream()).toList()) {
+            Page<GrantEntry> rows = grants.list(
+                    caller, new GrantFilter(null, Address.split(level.toString()), null, null, null, false), SOME);
+            rows.items().stream()
+                    .filter(row -> row.securableType().equals(level.kind().toString())
+                            && (level.equals(object)
+                                    || Spelling.parse(Privilege.class, "privilege", row.privilege())
+                                            .grantableOn(object.kind())))
+                    .forEach(row -> held.add(new Held(row, level)));
+            if (rows.nextToken() != null) {
+                page.addObject("moreGrants", Ui.link("/ui/grants", "securable", level));
+            }
+        }
+        return page.addObject("grants", held);
+    }
+
+    @PostMapping("/ui/grant")
+    ModelAndView grant(
+            Caller caller,
+            Ui ui,
+            @RequestParam(name = "privilege", required = false) @Nullable List<String> privileges) {
+        Address object = ui.object();
+        try {
+            if (privileges == null) {
+                throw Failure.invalid("Choose at least one privilege.");
+            }
+            String until = ui.param("until");
+            GrantChange change = GrantChange.parse(
+                    object.kind(),
+                    ui.param("principal"),
+                    privileges,
+                    null,
+                    Parameters.read(ui.param("reason"), text -> text),
+                    until.isEmpty() ? null : until + "Z");
+            List<GrantBatches.Item> items = new ArrayList<>(List.of(new GrantBatches.Item(object, change, null)));
+            if (ui.has("with_use", "true")) {
+                items.addAll(missingUse(caller, object, change));
+            }
+            batches.apply(caller, items);
+            return Views.seeOther(Ui.link(
+                    "/ui/access", "type", object.kind(), "name", object, "why", change.principal(), "done", "granted"));
+        } catch (Failure e) {
+            if (e.code().status() >= 500) {
+                throw e;
+            }
+            ModelAndView page =
+                    show(caller, ui).addObject("problem", e.getMessage().replaceFirst("^changes\\[\\d+]: ", ""));
+            page.setStatus(HttpStatus.valueOf(e.code().status()));
+            return page;
+        }
+    }
+
+    /** One that is held, and lasts long enough, is left alone. */
+    private List<GrantBatches.Item> missingUse(Caller caller, Address object, GrantChange change) {
+        Instant end = requireNonNullElse(change.expiresAt(), Instant.MAX);
+        return access.explain(caller, object, change.principal(), Action.READ, null).steps().stream()
+                .filter(step -> (step.needs() == Privilege.USE_CATALOG || step.needs() == Privilege.USE_SCHEMA)
+                        && step.via().stream()
+                                .allMatch(via -> via.expiresAt() != null
+                                        && via.expiresAt().isBefore(end)))
+                .map(step -> new GrantBatches.Item(
+                        step.on(),
+                        new GrantChange(
+                                change.principal(),
+                                Set.of(step.needs()),
+                                Set.of(),
+                                change.reason(),
+                                change.expiresAt()),
+                        null))
+                .toList();
+    }
+
+    @PostMapping("/ui/revoke")
+    ModelAndView revoke(Caller caller, Ui ui) {
+        Address object = ui.object();
+        GrantChange change = GrantChange.parse(
+                object.kind(),
+                ui.param("principal"),
+                null,
+                List.of(ui.param("privilege")),
+                Parameters.read(ui.param("reason"), text -> text),
+                null);
+        Views.Question question = new Views.Question(
+                change.principal() + " loses " + ui.param("privilege") + " on " + object.phrase()
+                        + " with the next request. Keys that were already handed out work until they expire.",
+                "Revoke",
+                Ui.access(object),
+                "reason",
+                "Reason, for the grants table");
+        return Views.confirmed(ui, "Revoke this grant?", question, () -> {
+            batches.apply(caller, List.of(new GrantBatches.Item(object, change, null)));
+            // The caller may have revoked its own right to look.
+            return Views.seeOther(
+                    gate.lookUp(caller, object)
+                                    .filter(found -> found.permits(Operation.READ_GRANTS))
+                                    .isPresent()
+                            ? Ui.link(
+                                    "/ui/access",
+                                    "type",
+                                    object.kind(),
+                                    "name",
+                                    object,
+                                    "why",
+                                    change.principal(),
+                                    "done",
+                                    "revoked")
+                            : Ui.link(Ui.HOME, "done", "revoked"));
+        });
+    }
+}

@@ -1,0 +1,122 @@
+package io.keydesk.api.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.keydesk.access.Caller;
+import io.keydesk.access.Operation;
+import io.keydesk.api.http.AuditWire;
+import io.keydesk.api.http.Parameters;
+import io.keydesk.api.http.Report;
+import io.keydesk.domain.AuditEntry;
+import io.keydesk.domain.AuditFilter;
+import io.keydesk.domain.GrantFilter;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.Privilege;
+import io.keydesk.load.Budget;
+import io.keydesk.report.AuditReport;
+import io.keydesk.report.GrantReport;
+import io.keydesk.spec.governance.AuditRecord;
+import io.keydesk.spec.governance.GrantRecord;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.servlet.ModelAndView;
+
+/** The grants table and the audit trail. */
+@Controller
+class HistoryController {
+    private static final List<String> ACTIONS = Stream.of(Operation.values())
+            .filter(action -> action != Operation.LOOK_UP)
+            .map(Operation::name)
+            .sorted()
+            .toList();
+
+    private final GrantReport grants;
+    private final AuditReport events;
+    private final Budget budget;
+
+    HistoryController(GrantReport grants, AuditReport events, Budget budget) {
+        this.grants = grants;
+        this.events = events;
+        this.budget = budget;
+    }
+
+    @GetMapping("/ui/grants")
+    ModelAndView grants(Caller caller, Ui ui) {
+        return Views.page("grants", "Grants")
+                .addObject("privileges", Privilege.values())
+                .addObject("grants", grants.list(caller, grantFilter(ui), ui.page()));
+    }
+
+    @GetMapping("/ui/grants.csv")
+    void grantsAsCsv(Caller caller, Ui ui, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        new Report(request, response, budget)
+                .csv(
+                        "grants",
+                        GrantRecord.class,
+                        page -> grants.list(caller, grantFilter(ui), page).map(AuditWire::grant));
+    }
+
+    @GetMapping("/ui/events")
+    ModelAndView events(Caller caller, Ui ui) {
+        AuditFilter filter = eventFilter(ui);
+        Page<AuditEntry> page = events.list(caller, filter, ui.page());
+        Instant end = requireNonNullElse(filter.to(), Instant.now());
+        Instant start = requireNonNullElse(filter.from(), end.minus(Duration.ofDays(1)));
+        Duration span = ActivityChart.spanFor(start, end);
+        return Views.page("events", "Events")
+                .addObject("actions", ACTIONS)
+                .addObject("events", page)
+                .addObject(
+                        "chart",
+                        start.isBefore(end)
+                                ? ActivityChart.of(
+                                        start, end, span, events.activity(caller, filter.between(start, end), span))
+                                : null);
+    }
+
+    @GetMapping("/ui/events.csv")
+    void eventsAsCsv(Caller caller, Ui ui, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        new Report(request, response, budget)
+                .csv(
+                        "audit",
+                        AuditRecord.class,
+                        page -> events.list(caller, eventFilter(ui), page).map(AuditWire::event));
+    }
+
+    private static GrantFilter grantFilter(Ui ui) {
+        return AuditWire.grantFilter(
+                ui.param("principal"),
+                ui.param("securable"),
+                ui.param("within"),
+                ui.param("privilege"),
+                time(ui, "as_of"),
+                ui.has("include_ended", "true"));
+    }
+
+    private static AuditFilter eventFilter(Ui ui) {
+        return AuditWire.eventFilter(
+                ui.param("principal"),
+                ui.param("securable"),
+                ui.param("action"),
+                ui.param("outcome"),
+                ui.param("access_key_id"),
+                null,
+                time(ui, "from"),
+                time(ui, "to"));
+    }
+
+    /** A browser's field sends no zone, and the console's is UTC. */
+    private static @Nullable Instant time(Ui ui, String name) {
+        return Parameters.time(name, ui.param(name).replaceFirst("(T[\\d:.]+)$", "$1Z"));
+    }
+}

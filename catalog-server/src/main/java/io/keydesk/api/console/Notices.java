@@ -1,0 +1,81 @@
+package io.keydesk.api.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.keydesk.api.http.ErrorShape;
+import io.keydesk.domain.Failure;
+import io.keydesk.settings.Settings;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import org.springframework.stereotype.Component;
+import org.thymeleaf.ITemplateEngine;
+import org.thymeleaf.context.Context;
+
+/** The pages that are written outside a controller: errors, and the welcome for someone who is not signed in. */
+@Component
+class Notices implements ErrorShape {
+    private final ITemplateEngine templates;
+    private final boolean configured;
+
+    Notices(ITemplateEngine templates, Settings settings) {
+        this.templates = templates;
+        this.configured = settings.console() != null;
+    }
+
+    void welcome(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        boolean home = request.getRequestURI().matches("/ui/?");
+        String next = home || !request.getMethod().equals("GET")
+                ? ""
+                : request.getRequestURI() + (request.getQueryString() == null ? "" : "?" + request.getQueryString());
+        response.setStatus(home ? 200 : 401);
+        response.setContentType(contentType());
+        response.getOutputStream()
+                .write(render(
+                        "welcome",
+                        Map.of(
+                                "title",
+                                "Sign in",
+                                "configured",
+                                configured,
+                                "signIn",
+                                Ui.link("/ui/sign-in", "next", next))));
+    }
+
+    @Override
+    public String pathPrefix() {
+        return Ui.HOME;
+    }
+
+    @Override
+    public String contentType() {
+        return "text/html;charset=UTF-8";
+    }
+
+    @Override
+    public byte[] body(Failure failure) {
+        int status = failure.code().status();
+        String title = switch (status) {
+            case 401 -> "The sign-in did not work";
+            case 403 -> "You are not allowed to do this";
+            case 404 -> "Not found";
+            default -> status < 500 ? "That did not work" : "The server has a problem";
+        };
+        return render(
+                "error",
+                Map.of(
+                        "title",
+                        title,
+                        "message",
+                        failure.getMessage()
+                                .replace(
+                                        "There is no such route. /swagger-ui.html lists them.",
+                                        "There is no such page.")));
+    }
+
+    private byte[] render(String template, Map<String, Object> model) {
+        return templates.process(template, new Context(Locale.ROOT, model)).getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,213 @@
+package io.keydesk.api.console;
+
+import com.google.common.collect.Sets;
+import io.keydesk.access.Caller;
+import io.keydesk.access.Gate;
+import io.keydesk.access.Operation;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.GrantEntry;
+import io.keydesk.domain.GrantFilter;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Page;
+import io.keydesk.domain.Principal;
+import io.keydesk.domain.Spelling;
+import io.keydesk.principal.Groups;
+import io.keydesk.principal.Listing;
+import io.keydesk.principal.Services;
+import io.keydesk.principal.Users;
+import io.keydesk.report.GrantReport;
+import java.time.Duration;
+import java.util.Set;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+class PrincipalsController {
+    private static final String LIST = "/ui/principals";
+
+    private final Gate gate;
+    private final Users users;
+    private final Groups groups;
+    private final Services services;
+    private final GrantReport grants;
+
+    PrincipalsController(Gate gate, Users users, Groups groups, Services services, GrantReport grants) {
+        this.gate = gate;
+        this.users = users;
+        this.groups = groups;
+        this.services = services;
+        this.grants = grants;
+    }
+
+    @GetMapping(LIST)
+    ModelAndView list(Caller caller, Ui ui, @RequestParam(defaultValue = "user") String kind) {
+        if (!gate.require(caller, Operation.LOOK_UP, Address.METASTORE).permits(Operation.READ_USERS)) {
+            return Views.page("me", "Your account")
+                    .addObject("self", users.me(caller))
+                    .addObject("grants", grantsOf(caller, caller.name(), ui));
+        }
+        Principal.Type type = type(kind);
+        int skip = ui.param("page").matches("\\d{1,9}") ? Integer.parseInt(ui.param("page")) : 0;
+        Page<Principal> page = switch (type) {
+            case USER -> page(users.list(caller, null, null, skip, Ui.PAGE_SIZE), skip);
+            case GROUP ->
+                page(groups.list(caller, null, null, false, skip, Ui.PAGE_SIZE), skip)
+                        .map(Groups.Group::principal);
+            case SERVICE -> services.list(caller, ui.page());
+        };
+        return Views.page("principals", "Users, groups and services")
+                .addObject("kind", type.noun())
+                .addObject("principals", page);
+    }
+
+    @GetMapping("/ui/principal")
+    ModelAndView show(Caller caller, Ui ui) {
+        Principal principal = named(caller, ui, "name");
+        return Views.page("principal", principal.name().toString())
+                .addObject("principal", principal)
+                .addObject("builtIn", principal.id().equals(Principal.EVERYONE))
+                .addObject(
+                        "members",
+                        principal.type() == Principal.Type.GROUP
+                                        && !principal.id().equals(Principal.EVERYONE)
+                                ? groups.get(caller, principal.id(), true).members()
+                                : null)
+                .addObject("grants", grantsOf(caller, principal.name(), ui));
+    }
+
+    @PostMapping("/ui/principal/create")
+    ModelAndView create(Caller caller, Ui ui) {
+        Name name = Name.ofPrincipal(ui.param("name"));
+        return switch (type(ui.param("kind"))) {
+            case USER ->
+                done(
+                        users.create(
+                                caller,
+                                new Users.Account(
+                                        true,
+                                        Principal.Profile.EMPTY.with(Principal.Trait.USER_NAME, name.toString()))),
+                        "created");
+            case GROUP ->
+                done(
+                        groups.create(caller, new Groups.Draft(name, null, Set.of()))
+                                .principal(),
+                        "created");
+            case SERVICE -> secret(services.create(caller, name, null, null));
+        };
+    }
+
+    @PostMapping("/ui/principal/rotate")
+    ModelAndView rotate(Caller caller, Ui ui) {
+        Principal service = named(caller, ui, "name");
+        return Views.confirmed(
+                ui,
+                "Replace the secret?",
+                question(service, "'s secrets and tokens stop working at once.", "Replace the secret"),
+                () -> secret(services.rotate(caller, service.name(), Duration.ZERO)));
+    }
+
+    @PostMapping("/ui/principal/enable")
+    ModelAndView enable(Caller caller, Ui ui) {
+        return setActive(caller, named(caller, ui, "name"), true);
+    }
+
+    @PostMapping("/ui/principal/disable")
+    ModelAndView disable(Caller caller, Ui ui) {
+        Principal principal = named(caller, ui, "name");
+        return Views.confirmed(
+                ui,
+                "Disable this " + principal.type().noun() + "?",
+                question(principal, " is shut out with the next request, and keeps all grants.", "Disable"),
+                () -> setActive(caller, principal, false));
+    }
+
+    @PostMapping("/ui/principal/delete")
+    ModelAndView delete(Caller caller, Ui ui) {
+        Principal principal = named(caller, ui, "name");
+        return Views.confirmed(
+                ui,
+                "Delete this " + principal.type().noun() + "?",
+                question(principal, " loses all grants, ownerships and memberships for good.", "Delete"),
+                () -> {
+                    switch (principal.type()) {
+                        case USER -> users.delete(caller, principal.id());
+                        case GROUP -> groups.delete(caller, principal.id());
+                        case SERVICE -> services.delete(caller, principal.name());
+                    }
+                    return Views.seeOther(Ui.link(LIST, "kind", principal.type().noun(), "done", "deleted"));
+                });
+    }
+
+    @PostMapping("/ui/principal/add-member")
+    ModelAndView addMember(Caller caller, Ui ui) {
+        return setMember(caller, named(caller, ui, "name"), named(caller, ui, "member"), true);
+    }
+
+    @PostMapping("/ui/principal/remove-member")
+    ModelAndView removeMember(Caller caller, Ui ui) {
+        Principal group = named(caller, ui, "name");
+        Principal member = named(caller, ui, "member");
+        return Views.confirmed(
+                ui,
+                "Remove this member?",
+                question(group, "'s grants stop counting for " + member.name() + ".", "Remove"),
+                () -> setMember(caller, group, member, false));
+    }
+
+    private ModelAndView setMember(Caller caller, Principal group, Principal member, boolean in) {
+        return done(
+                groups.update(
+                                caller,
+                                group.id(),
+                                old -> new Groups.Draft(
+                                        old.name(),
+                                        old.externalId(),
+                                        in
+                                                ? Sets.union(old.memberIds(), Set.of(member.id()))
+                                                : Sets.difference(old.memberIds(), Set.of(member.id()))))
+                        .principal(),
+                "saved");
+    }
+
+    private ModelAndView setActive(Caller caller, Principal principal, boolean active) {
+        return done(
+                principal.type() == Principal.Type.USER
+                        ? users.update(caller, principal.id(), old -> new Users.Account(active, old.profile()))
+                        : services.update(caller, principal.name(), active, null),
+                "saved");
+    }
+
+    private Page<GrantEntry> grantsOf(Caller caller, Name name, Ui ui) {
+        return grants.list(caller, new GrantFilter(name, null, null, null, null, false), ui.page());
+    }
+
+    private Principal named(Caller caller, Ui ui, String parameter) {
+        return users.anyNamed(caller, Name.ofPrincipal(ui.param(parameter)));
+    }
+
+    private static Principal.Type type(String kind) {
+        return Spelling.parse(Principal.Type.class, "kind", kind);
+    }
+
+    private static <T> Page<T> page(Listing<T> listing, int skip) {
+        return new Page<>(
+                listing.items(), skip + Ui.PAGE_SIZE < listing.total() ? String.valueOf(skip + Ui.PAGE_SIZE) : null);
+    }
+
+    private static Views.Question question(Principal principal, String consequence, String verb) {
+        return new Views.Question(
+                principal.name() + consequence, verb, Ui.link("/ui/principal", "name", principal.name()));
+    }
+
+    private static ModelAndView done(Principal principal, String what) {
+        return Views.seeOther(Ui.link("/ui/principal", "name", principal.name(), "done", what));
+    }
+
+    /** No redirect, since the secret is shown once and must not be in a URL. */
+    private static ModelAndView secret(Services.WithSecret made) {
+        return Views.page("secret", "The secret of " + made.service().name()).addObject("made", made);
+    }
+}

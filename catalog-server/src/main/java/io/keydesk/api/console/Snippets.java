@@ -1,0 +1,105 @@
+package io.keydesk.api.console;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.keydesk.domain.Address;
+import io.keydesk.domain.DataFormat;
+import io.keydesk.domain.Details;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Code that reads a table, with each name quoted for the language that it stands in. */
+record Snippets(Address table, Details.Table details, String origin) {
+    private static final String TOKEN = "YOUR-TOKEN";
+
+    Map<String, String> all() {
+        Map<String, String> all = new LinkedHashMap<>();
+        all.put("Spark", spark());
+        all.put("DuckDB", duckDb());
+        all.put("Python", python());
+        return all;
+    }
+
+    static String shell(Object word) {
+        return word.toString().matches("\\w[\\w.@-]*")
+                ? word.toString()
+                : "'" + word.toString().replace("'", "'\\''") + "'";
+    }
+
+    private boolean isIceberg() {
+        return details.format() == DataFormat.ICEBERG;
+    }
+
+    private String icebergUrl() {
+        return origin + "/api/2.1/unity-catalog/iceberg";
+    }
+
+    private String spark() {
+        String catalog = "spark.sql.catalog." + table.part(0);
+        List<String> settings = isIceberg()
+                ? List.of(
+                        catalog + "=org.apache.iceberg.spark.SparkCatalog",
+                        catalog + ".type=rest",
+                        catalog + ".uri=" + icebergUrl(),
+                        catalog + ".warehouse=" + table.part(0))
+                : List.of(
+                        "spark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension",
+                        "spark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog",
+                        "spark.hadoop.fs.s3.impl=org.apache.hadoop.fs.s3a.S3AFileSystem",
+                        catalog + "=io.unitycatalog.spark.UCSingleCatalog",
+                        catalog + ".uri=" + origin);
+        return Stream.concat(settings.stream(), Stream.of(catalog + ".token=" + TOKEN))
+                .map(setting -> "  --conf " + shell(setting) + " \\\n")
+                .collect(
+                        joining("", "spark-sql \\\n", "  -e " + shell("SELECT * FROM " + fullName("`") + " LIMIT 10")));
+    }
+
+    private String duckDb() {
+        String attach = "ATTACH " + quoted(table.part(0), "'") + " AS " + quoted(table.part(0), "\"");
+        String select = "\nSELECT * FROM " + fullName("\"") + " LIMIT 10;";
+        if (isIceberg()) {
+            return "CREATE SECRET keydesk (TYPE iceberg, TOKEN '" + TOKEN + "');\n" + attach
+                    + " (TYPE iceberg, SECRET keydesk, ENDPOINT " + quoted(icebergUrl(), "'") + ");" + select;
+        }
+        if (details.format() == DataFormat.DELTA) {
+            return "CREATE SECRET (TYPE unity_catalog, TOKEN '" + TOKEN + "', ENDPOINT " + quoted(origin, "'") + ");\n"
+                    + attach + " (TYPE unity_catalog, READ_ONLY);" + select;
+        }
+        return "-- First run what this prints: keydesk credentials " + shell(table)
+                + " --format duckdb\nSELECT * FROM read_"
+                + String.valueOf(details.format()).toLowerCase(Locale.ROOT) + "("
+                + quoted(requireNonNull(details.location()).literal() + "/**", "'") + ") LIMIT 10;";
+    }
+
+    private String python() {
+        return isIceberg()
+                ? "from pyiceberg.catalog import load_catalog\n\ncatalog = load_catalog(\"keydesk\", type=\"rest\", warehouse="
+                        + text(table.part(0)) + ", token=\"" + TOKEN + "\",\n" + "                       uri="
+                        + text(icebergUrl()) + ")\nprint(catalog.load_table((" + text(table.part(1)) + ", "
+                        + text(table.part(2)) + ")).scan(limit=10).to_arrow())"
+                : "import polars as pl\n\ncatalog = pl.Catalog(" + text(origin) + ", bearer_token=\"" + TOKEN + "\""
+                        + (origin.startsWith("https:") ? "" : ", require_https=False") + ")\n"
+                        + "print(catalog.scan_table("
+                        + table.parts().stream().map(Snippets::text).collect(joining(", ")) + ").head(10).collect())";
+    }
+
+    private String fullName(String quote) {
+        return table.parts().stream()
+                .map(part -> quoted(part.toString(), quote))
+                .collect(joining("."));
+    }
+
+    private static String quoted(String text, String quote) {
+        return quote + text.replace(quote, quote + quote) + quote;
+    }
+
+    /** JSON's strings are Python's too. */
+    private static String text(Object value) {
+        return JsonMapper.shared().writeValueAsString(value.toString());
+    }
+}

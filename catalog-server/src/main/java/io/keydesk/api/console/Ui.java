@@ -1,0 +1,148 @@
+package io.keydesk.api.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.keydesk.api.http.AuditWire;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.AuditEntry;
+import io.keydesk.domain.Details;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.PageRequest;
+import io.keydesk.namespace.Entry;
+import jakarta.servlet.http.HttpServletRequest;
+import java.net.URLEncoder;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+
+/** One request's parameters, and the links and formats of a page. Templates know it as {@code ui}. */
+public final class Ui {
+    static final String HOME = "/ui";
+    static final int PAGE_SIZE = 100;
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private final HttpServletRequest request;
+
+    Ui(HttpServletRequest request) {
+        this.request = request;
+    }
+
+    /** Empty if it is missing. */
+    public String param(String name) {
+        return requireNonNullElse(request.getParameter(name), "").strip();
+    }
+
+    public boolean has(String name, String value) {
+        return Stream.ofNullable(request.getParameterValues(name))
+                .flatMap(Stream::of)
+                .anyMatch(value::equals);
+    }
+
+    /** Every parameter but the token against forgery, which a form adds itself. */
+    public List<Map.Entry<String, String>> params() {
+        return request.getParameterMap().entrySet().stream()
+                .filter(parameter -> !parameter.getKey().equals(FormTokens.PARAMETER))
+                .flatMap(
+                        parameter -> Stream.of(parameter.getValue()).map(value -> Map.entry(parameter.getKey(), value)))
+                .toList();
+    }
+
+    Address object() {
+        return Address.parse(Kind.parse(param("type")), requireNonNullElse(request.getParameter("name"), ""));
+    }
+
+    PageRequest page() {
+        return PageRequest.of(PAGE_SIZE, request.getParameter("page"));
+    }
+
+    /** What the form that led here has done. The URL only chooses among these sentences. */
+    public @Nullable String done() {
+        return switch (param("done")) {
+            case "granted", "revoked", "created", "saved", "deleted", "restored" ->
+                StringUtils.capitalize(param("done")) + ".";
+            case "dropped" -> "Dropped. It can be restored until it is purged.";
+            case "purged" -> "The purge has begun. It leaves the trash once its files are gone.";
+            case "applied" -> "Applied. Each finding has its outcome.";
+            default -> null;
+        };
+    }
+
+    public String path() {
+        return request.getRequestURI();
+    }
+
+    /** This page with one parameter replaced. */
+    public String with(String name, String value) {
+        return link(
+                path(),
+                Stream.concat(
+                                params().stream()
+                                        .filter(old -> !old.getKey().equals(name)
+                                                && !old.getKey().equals("done"))
+                                        .flatMap(old -> Stream.of(old.getKey(), old.getValue())),
+                                Stream.of(name, value))
+                        .toArray());
+    }
+
+    /** Parameters are names and values in turn. An empty value is left out. */
+    public static String link(String path, Object... namesAndValues) {
+        StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            if (!namesAndValues[i + 1].toString().isEmpty()) {
+                query.add(URLEncoder.encode(namesAndValues[i].toString(), UTF_8) + "="
+                        + URLEncoder.encode(namesAndValues[i + 1].toString(), UTF_8));
+            }
+        }
+        return path + query;
+    }
+
+    public static String explore(Address object) {
+        return object.kind() == Kind.METASTORE ? HOME : link("/ui/explore", "type", object.kind(), "name", object);
+    }
+
+    public static String access(Address object) {
+        return link("/ui/access", "type", object.kind(), "name", object);
+    }
+
+    /** From the catalog down to its parent. */
+    public static List<Address> above(Address object) {
+        return IntStream.range(1, object.parts().size()).mapToObj(object::upTo).toList();
+    }
+
+    public static String time(@Nullable Instant time) {
+        return time == null ? "" : TIME.format(time);
+    }
+
+    public static String count(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    public static @Nullable String comment(Entry entry) {
+        return entry.securable().details() instanceof Details.Commented it ? it.comment() : null;
+    }
+
+    /** An event's details on one line. */
+    public static String details(AuditEntry event) {
+        return AuditWire.event(event).details().entrySet().stream()
+                .map(detail -> Map.entry(
+                        detail.getKey().replace('_', ' '),
+                        detail.getValue() instanceof List<?> many
+                                ? many.stream().map(String::valueOf).collect(joining(", "))
+                                : String.valueOf(detail.getValue())))
+                .filter(detail -> !detail.getValue().isEmpty())
+                .sorted(Map.Entry.comparingByKey())
+                .map(detail -> detail.getKey() + ": " + detail.getValue())
+                .collect(joining(" · "));
+    }
+}

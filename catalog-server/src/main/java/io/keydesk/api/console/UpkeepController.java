@@ -1,0 +1,159 @@
+package io.keydesk.api.console;
+
+import io.keydesk.access.Caller;
+import io.keydesk.api.http.Parameters;
+import io.keydesk.domain.Address;
+import io.keydesk.domain.Failure;
+import io.keydesk.domain.Kind;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Reconciliation;
+import io.keydesk.domain.Spelling;
+import io.keydesk.health.Reconciliations;
+import io.keydesk.health.Remedy;
+import io.keydesk.health.TableHealth;
+import io.keydesk.table.Tables;
+import io.keydesk.trash.Trash;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+/** Drops, the trash, health and reconciliation. */
+@Controller
+class UpkeepController {
+    private static final String TRASH = "/ui/trash";
+    private static final String RECONCILE = "/ui/reconcile";
+
+    private final Tables tables;
+    private final Trash trash;
+    private final TableHealth health;
+    private final Reconciliations reconciliations;
+
+    UpkeepController(Tables tables, Trash trash, TableHealth health, Reconciliations reconciliations) {
+        this.tables = tables;
+        this.trash = trash;
+        this.health = health;
+        this.reconciliations = reconciliations;
+    }
+
+    @PostMapping("/ui/drop")
+    ModelAndView drop(Caller caller, @RequestParam String name, Ui ui) {
+        Address table = Address.parse(Kind.TABLE, name);
+        return Views.confirmed(
+                ui,
+                "Drop this table?",
+                new Views.Question(
+                        table + " goes to the trash with its grants, and can be restored until it is purged.",
+                        "Drop",
+                        Ui.explore(table)),
+                () -> {
+                    tables.drop(caller, table);
+                    return Views.seeOther(Ui.link(TRASH, "done", "dropped"));
+                });
+    }
+
+    @GetMapping(TRASH)
+    ModelAndView trash(Caller caller, Ui ui) {
+        return Views.page("trash", "Trash")
+                .addObject("items", trash.list(caller, Parameters.read(ui.param("within"), Address::split), ui.page()));
+    }
+
+    @PostMapping("/ui/restore")
+    ModelAndView restore(Caller caller, Ui ui) {
+        return Views.confirmed(
+                ui,
+                "Restore this object?",
+                new Views.Question(
+                        ui.param("label") + " comes back with its grants.",
+                        "Restore",
+                        TRASH,
+                        "new_name",
+                        "A new name, if its own is taken"),
+                () -> {
+                    Address back = trash.restore(caller, id(ui), Parameters.read(ui.param("new_name"), Name::of))
+                            .address();
+                    return Views.seeOther(Ui.explore(back) + "&done=restored");
+                });
+    }
+
+    @PostMapping("/ui/purge")
+    ModelAndView purge(Caller caller, Ui ui) {
+        return Views.confirmed(
+                ui,
+                "Purge for good?",
+                new Views.Question(
+                        ui.param("label") + " and its managed files are deleted. Nothing can bring them back.",
+                        "Purge",
+                        TRASH),
+                () -> {
+                    trash.purge(caller, id(ui), false);
+                    return Views.seeOther(Ui.link(TRASH, "done", "purged"));
+                });
+    }
+
+    /** It lists the table's files, so the table's page does not wait for it. */
+    @GetMapping("/ui/health")
+    ModelAndView health(Caller caller, @RequestParam String name) {
+        Address table = Address.parse(Kind.TABLE, name);
+        return Views.page("health", "Health of " + table)
+                .addObject("object", table)
+                .addObject("health", health.of(caller, table));
+    }
+
+    @GetMapping(RECONCILE)
+    ModelAndView reconciliation(Caller caller, Ui ui, HttpServletResponse response) {
+        ModelAndView page = Views.page("reconcile", "Reconciliation");
+        if (ui.param("id").isEmpty()) {
+            return page;
+        }
+        Reconciliations.Report report = reconciliations.get(caller, id(ui), ui.page());
+        if (report.scan().state() == Reconciliation.State.RUNNING) {
+            response.setHeader("Refresh", "2");
+        }
+        return page.addObject("report", report);
+    }
+
+    @PostMapping(RECONCILE)
+    ModelAndView reconcile(Caller caller, Ui ui) {
+        String within = ui.param("within");
+        return Views.seeOther(Ui.link(
+                RECONCILE,
+                "id",
+                reconciliations
+                        .start(caller, Address.parse(within.contains(".") ? Kind.SCHEMA : Kind.CATALOG, within))
+                        .scan()
+                        .id()));
+    }
+
+    @PostMapping("/ui/apply")
+    ModelAndView apply(
+            Caller caller, Ui ui, @RequestParam(name = "remedy", required = false) @Nullable List<String> remedies) {
+        if (remedies == null) {
+            throw Failure.invalid("Choose at least one repair.");
+        }
+        String back = Ui.link(RECONCILE, "id", id(ui));
+        return Views.confirmed(
+                ui,
+                "Apply these repairs?",
+                new Views.Question(
+                        "This applies " + String.join(" and ", remedies)
+                                + " to every finding that still holds. Deleted files cannot be brought back.",
+                        "Apply",
+                        back),
+                () -> {
+                    reconciliations.apply(
+                            caller, id(ui), remedies.stream().map(Remedy::parse).collect(Collectors.toSet()));
+                    return Views.seeOther(back + "&done=applied");
+                });
+    }
+
+    private static UUID id(Ui ui) {
+        return Spelling.uuid("The id", ui.param("id"));
+    }
+}

@@ -1,0 +1,97 @@
+package io.keydesk.api.http;
+
+import io.keydesk.domain.Address;
+import io.keydesk.domain.AuditEntry;
+import io.keydesk.domain.AuditFilter;
+import io.keydesk.domain.GrantEntry;
+import io.keydesk.domain.GrantFilter;
+import io.keydesk.domain.Name;
+import io.keydesk.domain.Privilege;
+import io.keydesk.domain.Spelling;
+import io.keydesk.domain.Stamp;
+import io.keydesk.report.AuditReport;
+import io.keydesk.spec.governance.AuditRecord;
+import io.keydesk.spec.governance.GrantRecord;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The filters and rows of the grants table and the audit trail, as both the API and the console spell them. */
+public final class AuditWire {
+    private static final TypeReference<Map<String, Object>> DETAILS = new TypeReference<>() {};
+
+    private enum Outcome {
+        ALLOWED,
+        DENIED
+    }
+
+    private AuditWire() {}
+
+    public static GrantFilter grantFilter(
+            @Nullable String principal,
+            @Nullable String securable,
+            @Nullable String within,
+            @Nullable String privilege,
+            @Nullable Instant asOf,
+            boolean includeEnded) {
+        return new GrantFilter(
+                Parameters.read(principal, Name::ofPrincipal),
+                Parameters.read(securable, Address::split),
+                Parameters.read(within, Address::split),
+                Parameters.read(privilege, text -> Spelling.parse(Privilege.class, "privilege", text)),
+                asOf,
+                includeEnded);
+    }
+
+    public static AuditFilter eventFilter(
+            @Nullable String principal,
+            @Nullable String securable,
+            @Nullable String action,
+            @Nullable String outcome,
+            @Nullable String accessKeyId,
+            @Nullable Boolean probe,
+            @Nullable Instant from,
+            @Nullable Instant to) {
+        return new AuditFilter(
+                Parameters.read(principal, Name::ofPrincipal),
+                Parameters.read(securable, Address::split),
+                Parameters.read(action, AuditReport::action),
+                Parameters.read(outcome, text -> Spelling.parse(Outcome.class, "outcome", text) == Outcome.ALLOWED),
+                Parameters.read(accessKeyId, String::strip),
+                probe,
+                from,
+                to);
+    }
+
+    public static GrantRecord grant(GrantEntry it) {
+        Stamp revoked = it.revoked();
+        return new GrantRecord(
+                it.principal(),
+                it.securableType(),
+                it.securable(),
+                it.privilege(),
+                it.granted().by(),
+                Spelling.format(it.granted().at()),
+                it.reason(),
+                Answers.timeOrNull(it.expiresAt()),
+                revoked == null ? null : revoked.by(),
+                revoked == null ? null : Spelling.format(revoked.at()),
+                it.revokeReason());
+    }
+
+    public static AuditRecord event(AuditEntry it) {
+        return new AuditRecord(
+                Spelling.format(it.stamp().at()),
+                it.stamp().by(),
+                it.action(),
+                it.securableType(),
+                it.securable(),
+                it.outcome(),
+                it.requestId(),
+                it.accessKeyId(),
+                it.probe(),
+                JsonMapper.shared().readValue(it.detailsJson(), DETAILS));
+    }
+}

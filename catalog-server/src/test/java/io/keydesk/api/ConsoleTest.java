@@ -1,0 +1,180 @@
+package io.keydesk.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.keydesk.ServerTest;
+import io.keydesk.rig.Api;
+import io.keydesk.rig.Reply;
+import io.keydesk.rig.Site;
+import io.keydesk.rig.Visitor;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
+
+/** The console's guards, over HTTP. Its pages are tried in a browser, by ConsoleIT. */
+class ConsoleTest extends ServerTest {
+    private static final String SECRET = "top-secret-comment";
+    private static final String SCHEMA = admin.newSchema();
+    private static final String TABLE = SCHEMA + ".t";
+    private static final Api NO_GRANTS = site.newUser();
+    private static final Visitor ADMINS = Visitor.signIn(site, site, Site.ADMIN);
+    private static final Visitor STRANGERS = Visitor.signIn(site, site, NO_GRANTS.name());
+    private static final String DROPPED = id(admin.createTable(SCHEMA + ".dropped"));
+
+    static {
+        admin.createTable(TABLE, "comment", SECRET).ok();
+        admin.delete("/tables/" + SCHEMA + ".dropped").expect(200);
+    }
+
+    static List<String> routes() {
+        List<String> routes = server()
+                .getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
+                .getHandlerMethods()
+                .keySet()
+                .stream()
+                .flatMap(mapping -> mapping.getPatternValues().stream()
+                        .map(path -> mapping.getMethodsCondition()
+                                        .getMethods()
+                                        .iterator()
+                                        .next() + " " + path))
+                .filter(route -> route.matches("\\w+ /ui/(?!sign-|callback).+"))
+                .sorted()
+                .toList();
+        assertThat(routes).hasSizeGreaterThan(20);
+        return routes;
+    }
+
+    private static Reply call(Visitor visitor, String route, String more) {
+        String form = "type=table&name=" + TABLE + "&principal=" + NO_GRANTS.name() + "&member=" + NO_GRANTS.name()
+                + "&privilege=SELECT&kind=group&q=secret&id=" + DROPPED + "&within=" + SCHEMA
+                + "&remedy=fix-metadata&confirmed=true" + more;
+        String path = route.substring(route.indexOf('/'));
+        return route.startsWith("GET") ? visitor.get(path + "?" + form) : visitor.post(path, form);
+    }
+
+    @ParameterizedTest
+    @MethodSource("routes")
+    void nothingIsShownOrChangedWithoutASessionItsFormTokenAndAGrant(String route) {
+        long before = epoch();
+
+        assertThat(call(new Visitor(site, "keydesk_session=kd_forged"), route, "")
+                        .expect(401)
+                        .text())
+                .contains("Sign in");
+        admin.send(route.split(" ", -1)[0], site.url() + route.split(" ", -1)[1], null)
+                .expect(401);
+        if (route.startsWith("POST")) {
+            call(ADMINS, route, "").expect(403);
+            call(ADMINS, route, "&_csrf=" + STRANGERS.formToken()).expect(403);
+        }
+        Reply reply = call(STRANGERS, route, "&_csrf=" + STRANGERS.formToken());
+        assertThat(reply.status()).isIn(route.startsWith("POST") ? List.of(400, 403, 404) : List.of(200, 403, 404));
+        assertThat(reply.text()).doesNotContain(SECRET, Site.ADMIN, ".dropped");
+        assertThat(reply.headers().firstValue("Content-Security-Policy").orElseThrow())
+                .contains("default-src 'none'")
+                .doesNotContain("unsafe");
+        assertThat(epoch()).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @MethodSource("routes")
+    void badInputGetsAPageAndNoServerError(String route) {
+        String path = route.substring(route.indexOf('/'));
+        for (String bad : List.of("", "%00%3Cb%3E", "0001-01-01T00:00", "9999-12-31T23:59")) {
+            for (String field : List.of(
+                    "name", "principal", "why", "until", "from", "to", "as_of", "page", "list", "q", "id", "within")) {
+                String form = field + "=" + bad + "&type=table&name=" + TABLE;
+                Reply reply = route.startsWith("GET")
+                        ? ADMINS.get(path + "?" + form)
+                        : ADMINS.post(path, form + "&_csrf=" + ADMINS_TOKEN);
+                assertThat(reply.status()).as(form).isLessThan(500);
+                assertThat(reply.text()).doesNotContain("\0<b>");
+            }
+        }
+    }
+
+    private static final String ADMINS_TOKEN = ADMINS.formToken();
+
+    @Test
+    void theApiTakesNoConsoleCookieAndASignOutEndsTheSession() {
+        Visitor visitor = Visitor.signIn(site, site, site.newUser().name());
+        visitor.get(Api.UNITY + "/catalogs").expect(401);
+        visitor.get("/ui/trash").expect(200);
+
+        assertThat(visitor.submit("/ui/sign-out", "")
+                        .expect(303)
+                        .headers()
+                        .firstValue("Set-Cookie")
+                        .orElseThrow())
+                .contains("Max-Age=0", "HttpOnly", "Path=/ui");
+        visitor.get("/ui/trash").expect(401);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/ui/trash?within=a, /ui/trash?within=a",
+        "//other.example/ui/, /ui",
+        "https://other.example, /ui",
+        "/ui/../api, /ui"
+    })
+    void aSignInEndsOnlyInItsOwnBrowserAndOnAPageOfOurs(String next, String landing) {
+        Reply begun = new Visitor(site, "").get("/ui/sign-in?next=" + Api.encode(next));
+        assertThat(Visitor.location(begun)).contains("code_challenge_method=S256");
+        String callback = Visitor.location(site.anonymous().form(Visitor.location(begun), "user=" + NO_GRANTS.name()))
+                .replace(site.url(), "");
+
+        new Visitor(site, "").get(callback).expect(401);
+        new Visitor(site, Visitor.cookie(new Visitor(site, "").get("/ui/sign-in")))
+                .get(callback)
+                .expect(401);
+        assertThat(Visitor.location(new Visitor(site, Visitor.cookie(begun)).get(callback)))
+                .isEqualTo(landing);
+        assertThat(new Visitor(site, Visitor.cookie(begun))
+                        .get(callback)
+                        .expect(401)
+                        .text())
+                .contains("invalid_grant");
+    }
+
+    @Test
+    void anUnregisteredPersonIsToldSo() {
+        assertThatThrownBy(() -> Visitor.signIn(site, site, "stranger@example.com"))
+                .hasMessageContaining("got 403");
+    }
+
+    @Test
+    void theDownloadsAreTheApisOwnFiles() {
+        for (Map.Entry<String, String> pair :
+                Map.of("grants", "grants", "events", "audit").entrySet()) {
+            assertThat(ADMINS.get("/ui/" + pair.getKey() + ".csv?securable=" + SCHEMA)
+                            .expect(200)
+                            .text())
+                    .contains(SCHEMA)
+                    .isEqualTo(admin.send(
+                                    "GET",
+                                    Api.OWN + "/" + pair.getValue() + "?securable=" + SCHEMA,
+                                    null,
+                                    "Accept",
+                                    "text/csv")
+                            .text());
+        }
+    }
+
+    @Test
+    void theChartCountsWhatTheVisitorMaySee() {
+        assertThat(ADMINS.get("/ui/events?outcome=allowed&securable=" + SCHEMA + ".dropped")
+                        .expect(200)
+                        .text())
+                .contains(">2 allowed<");
+        assertThat(STRANGERS
+                        .get("/ui/events?outcome=allowed&securable=" + SCHEMA + ".dropped")
+                        .expect(200)
+                        .text())
+                .contains(">0 allowed<");
+    }
+}
