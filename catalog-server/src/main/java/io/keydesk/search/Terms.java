@@ -19,17 +19,23 @@ final class Terms {
     private static final int MOST_WORDS = 10;
 
     /** From the best to the worst. */
-enum Hit {
-    WHOLE_NAME(0, "name"), START_OF_NAME(1, "name"), IN_NAME(2, "name"), WHOLE_COLUMN(3, "column"), IN_COLUMN(4, "column"), IN_COMMENT(5, "comment"), IN_OWNER(6, "owner");
+    enum Hit {
+        WHOLE_NAME(0, "name"),
+        START_OF_NAME(1, "name"),
+        IN_NAME(2, "name"),
+        WHOLE_COLUMN(3, "column"),
+        IN_COLUMN(4, "column"),
+        IN_COMMENT(5, "comment"),
+        IN_OWNER(6, "owner");
 
-    final int rank;
-    final String field;
+        final int rank;
+        final String field;
 
-    Hit(int rank, String field) {
-        this.rank = rank;
-        this.field = field;
+        Hit(int rank, String field) {
+            this.rank = rank;
+            this.field = field;
+        }
     }
-}
 
     /** @param tail what follows its last period, which is an object's own name if the word is a full one */
     private record Word(String text, String tail, String asColumn) {}

@@ -46,7 +46,7 @@ final class Provider {
 
     String authorizationUrl(URI callback, State state, CodeVerifier verifier) {
         return new AuthorizationRequest.Builder(ResponseType.CODE, new ClientID(settings.clientId()))
-                .endpointURI(waiting.call(metadata::get).getAuthorizationEndpointURI())
+                .endpointURI(waiting.call(metadata).getAuthorizationEndpointURI())
                 .redirectionURI(callback)
                 .scope(Scope.parse(settings.scopes()))
                 .state(state)

@@ -65,13 +65,13 @@ final class Browser implements AutoCloseable {
     }
 
     void signInAtKeycloak(String user, String password) {
-    open("/ui").click("Sign in");
-    find("#username").sendKeys(user);
-    find("#password").sendKeys(password);
-    press(Keys.ENTER);
-}
+        open("/ui").click("Sign in");
+        find("#username").sendKeys(user);
+        find("#password").sendKeys(password);
+        press(Keys.ENTER);
+    }
 
-Browser open(String path) {
+    Browser open(String path) {
         driver.get(url + path);
         return this;
     }

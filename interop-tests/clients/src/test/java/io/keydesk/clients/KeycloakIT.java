@@ -63,7 +63,9 @@ class KeycloakIT {
                 .with(List.of(
                         "--keydesk.auth.issuers[1].url=" + realm,
                         "--keydesk.auth.issuers[1].audience=keydesk",
-                        "--keydesk.console.issuer=" + realm, "--keydesk.console.client-id=keydesk", "--keydesk.auth.auto-provision=true"));
+                        "--keydesk.console.issuer=" + realm,
+                        "--keydesk.console.client-id=keydesk",
+                        "--keydesk.auth.auto-provision=true"));
         try (Child keycloak = startKeycloak();
                 Child server = site.start(Installation.JAR)) {
             Api admin = site.admin();
@@ -82,11 +84,12 @@ class KeycloakIT {
                     .containsExactly(Site.ADMIN, "analyst@example.com");
 
             try (Browser browser = new Browser(site.url())) {
-    browser.signInAtKeycloak("analyst", "change-me");
-    assertThat(browser.open("/ui/access?type=table&name=" + table).text("#holders")).contains("through analysts");
-}
+                browser.signInAtKeycloak("analyst", "change-me");
+                assertThat(browser.open("/ui/access?type=table&name=" + table).text("#holders"))
+                        .contains("through analysts");
+            }
 
-Api etl = new Api(
+            Api etl = new Api(
                     site.url(), token("grant_type=client_credentials&client_id=etl&client_secret=change-me"), "etl");
             String subject = JsonMapper.shared()
                     .readTree(Base64.getUrlDecoder().decode(etl.token().split("\\.", -1)[1]))
