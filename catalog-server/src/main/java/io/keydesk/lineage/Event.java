@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Event(Instant time, @Nullable String runId, String job, List<Dataset> inputs, List<Output> outputs) {
     private static final int MOST_DATASETS = 1000;
-    private static final int MOST_PAIRS = 10_000;
+    static final int MOST_PAIRS = 10_000;
 
     /** @param names its own, then those that its symlinks give */
     public record Dataset(List<DatasetName> names) {}

@@ -124,6 +124,10 @@ public class Intake {
             Event.checkPairs(inputs.values().stream().filter(blind -> !blind).count(), outputs.size());
             recent.add(run, own);
             recent.of(run).forEach(this::add);
+            // A refusal for their sake would tell of them.
+            if ((long) inputs.size() * outputs.size() > Event.MOST_PAIRS) {
+                inputs.values().removeIf(blind -> blind);
+            }
         }
 
         private void add(RecentEvents.Part part) {

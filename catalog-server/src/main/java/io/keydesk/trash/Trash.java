@@ -104,6 +104,12 @@ public class Trash {
                 item -> ChronoUnit.MICROS.between(Instant.EPOCH, item.dropped().at()));
     }
 
+    public Trashed get(Caller caller, UUID id) {
+        Trashed item = item(id);
+        trashGate.require(caller, Operation.RESTORE, item);
+        return item;
+    }
+
     /** Brings back all that the drop took, or nothing. */
     public Restored restore(Caller caller, UUID id, @Nullable Name newName) {
         return governance.change(() -> trashGate.require(caller, Operation.RESTORE, item(id)), change -> {

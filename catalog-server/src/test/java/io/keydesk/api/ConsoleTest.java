@@ -3,11 +3,14 @@ package io.keydesk.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.keydesk.FakeSts;
 import io.keydesk.ServerTest;
 import io.keydesk.rig.Api;
+import io.keydesk.rig.DeltaTable;
 import io.keydesk.rig.Reply;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Visitor;
+import io.keydesk.rig.Warehouse;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -23,6 +26,7 @@ class ConsoleTest extends ServerTest {
     private static final String TABLE = SCHEMA + ".t";
     private static final Api NO_GRANTS = site.newUser();
     private static final Visitor ADMINS = Visitor.signIn(site, site, Site.ADMIN);
+    private static final String ADMINS_TOKEN = ADMINS.formToken();
     private static final Visitor STRANGERS = Visitor.signIn(site, site, NO_GRANTS.name());
     private static final String DROPPED = id(admin.createTable(SCHEMA + ".dropped"));
 
@@ -97,8 +101,6 @@ class ConsoleTest extends ServerTest {
             }
         }
     }
-
-    private static final String ADMINS_TOKEN = ADMINS.formToken();
 
     @Test
     void theApiTakesNoConsoleCookieAndASignOutEndsTheSession() {
@@ -176,5 +178,82 @@ class ConsoleTest extends ServerTest {
                         .expect(200)
                         .text())
                 .contains(">0 allowed<");
+    }
+
+    @Test
+    void anEncodedPathIsTheConsolesToo() {
+        admin.form(site.url() + "/%75i/drop", "confirmed=true&name=" + TABLE).expect(401);
+        admin.get("/tables/" + TABLE).ok();
+    }
+
+    @Test
+    void aGrantAddsUseForSomeoneWhoBrowsesAndAsksBeforeItChangesAnExpiry() {
+        Api browser = site.newUser();
+        admin.grant("catalog", SCHEMA.replace(".taxi", ""), browser, "BROWSE");
+        String form = "type=schema&name=" + SCHEMA + "&privilege=SELECT&with_use=true&principal=" + browser.name();
+
+        ADMINS.submit("/ui/grant", form).expect(303);
+        browser.vend(id(admin.get("/tables/" + TABLE)), "READ").ok();
+        long before = epoch();
+        assertThat(ADMINS.submit("/ui/grant", form + "&until=2099-01-01T00:00")
+                        .expect(200)
+                        .text())
+                .contains("with no expiry", "until 2099-01-01");
+        assertThat(epoch()).isEqualTo(before);
+    }
+
+    @Test
+    void everyKindOfObjectHasItsPages() {
+        String schema = admin.newSchema();
+        String zone = admin.newZone(FakeSts.BUCKET);
+        Api auditor = site.newUser();
+        admin.grant("metastore", "metastore", auditor, "READ AUDIT");
+        Visitor auditors = Visitor.signIn(site, site, auditor.name());
+        admin.createIn("/volumes", schema + ".x", "volume_type", "MANAGED").ok();
+        admin.createFunction(schema + ".x").ok();
+        admin.createIn("/models", schema + ".x").ok();
+        Warehouse.of(admin, schema).create("i").ok();
+        Warehouse.of(admin, schema).createView("v").ok();
+        DeltaTable.create(admin, schema + ".d");
+        Map<String, String> shown = Map.of(
+                "volume&name=" + schema + ".x",
+                "/volumes/",
+                "function&name=" + schema + ".x",
+                "function",
+                "registered_model&name=" + schema + ".x",
+                "/models/",
+                "table&name=" + schema + ".i",
+                "pyiceberg",
+                "table&name=" + schema + ".v",
+                "select 1L",
+                "table&name=" + schema + ".d",
+                "pyspark",
+                "external_location&name=" + zone,
+                "s3://cloud/" + zone,
+                "credential&name=" + zone,
+                "role/lake",
+                "schema&list=volume&name=" + schema,
+                ">x<");
+
+        shown.forEach((object, text) -> {
+            assertThat(ADMINS.get("/ui/explore?type=" + object).expect(200).text())
+                    .contains(text);
+            for (String action : List.of("read", "write", "manage")) {
+                ADMINS.get("/ui/access?action=" + action + "&type=" + object).expect(200);
+                assertThat(auditors.get("/ui/access?action=" + action + "&type=" + object)
+                                .expect(200)
+                                .text())
+                        .contains("OWNER")
+                        .doesNotContain("Grant access");
+            }
+        });
+        ADMINS.get("/ui?list=external_location").expect(200);
+        assertThat(auditors.get("/ui/access?action=manage&type=metastore")
+                        .expect(200)
+                        .text())
+                .doesNotContain("keydesk grant");
+        assertThat(admin.get(Api.OWN + "/audit?outcome=DENIED&principal=" + auditor.name())
+                        .each("events", "action"))
+                .isEmpty();
     }
 }

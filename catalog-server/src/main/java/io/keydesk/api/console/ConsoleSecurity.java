@@ -29,6 +29,8 @@ import org.springframework.security.core.context.SecurityContextImpl;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
 import org.springframework.security.web.csrf.CsrfFilter;
+import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
+import org.springframework.security.web.util.matcher.RequestMatcher;
 import org.springframework.web.bind.support.WebDataBinderFactory;
 import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.method.support.HandlerMethodArgumentResolver;
@@ -55,8 +57,9 @@ class ConsoleSecurity implements WebMvcConfigurer {
     @Bean
     @Order(1)
     SecurityFilterChain consoleCookies(HttpSecurity http, Notices notices) {
-        return http.securityMatcher(request -> request.getRequestURI().equals(Ui.HOME)
-                        || request.getRequestURI().startsWith("/ui/"))
+        // Routes are matched on the decoded path, so this must be too. The first test spares the API its cost.
+        RequestMatcher console = PathPatternRequestMatcher.pathPattern("/ui/**");
+        return http.securityMatcher(request -> !request.getRequestURI().startsWith("/api/") && console.matches(request))
                 .csrf(csrf -> csrf.csrfTokenRepository(new FormTokens()))
                 .logout(AbstractHttpConfigurer::disable)
                 .requestCache(AbstractHttpConfigurer::disable)

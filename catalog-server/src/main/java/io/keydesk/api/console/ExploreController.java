@@ -20,6 +20,7 @@ import org.springframework.web.servlet.ModelAndView;
 
 @Controller
 class ExploreController {
+    private static final List<Kind> AT_THE_TOP = List.of(Kind.CATALOG, Kind.EXTERNAL_LOCATION, Kind.CREDENTIAL);
     private static final List<Kind> IN_A_SCHEMA =
             List.of(Kind.TABLE, Kind.VOLUME, Kind.FUNCTION, Kind.REGISTERED_MODEL);
 
@@ -50,9 +51,12 @@ class ExploreController {
 
     @GetMapping({"/ui", "/ui/"})
     ModelAndView home(Caller caller, Ui ui) {
-        return Views.page("home", "Catalogs")
+        Kind kind = listed(ui, AT_THE_TOP);
+        return Views.page("home", "Explore")
+                .addObject("kinds", AT_THE_TOP)
+                .addObject("kind", kind)
                 .addObject("tree", tree.to(caller, Address.METASTORE))
-                .addObject("children", directory.list(caller, Address.METASTORE, Kind.CATALOG, ui.page()));
+                .addObject("children", directory.list(caller, Address.METASTORE, kind, ui.page()));
     }
 
     @GetMapping("/ui/explore")
@@ -79,7 +83,7 @@ class ExploreController {
         }
         if (entry.securable().details() instanceof Details.Container container) {
             List<Kind> kinds = object.kind() == Kind.CATALOG ? List.of(Kind.SCHEMA) : IN_A_SCHEMA;
-            Kind kind = ui.param("list").isEmpty() ? kinds.get(0) : Spelling.parse(kinds, "list", ui.param("list"));
+            Kind kind = listed(ui, kinds);
             page.addObject("kinds", kinds)
                     .addObject("kind", kind)
                     .addObject("properties", container.properties())
@@ -88,7 +92,14 @@ class ExploreController {
                     ? page.addObject("tables", tables.list(caller, object, ui.page()))
                     : page.addObject("children", directory.list(caller, object, kind, ui.page()));
         }
-        return page.addObject("location", entry.securable().details().location());
+        Details details = entry.securable().details();
+        return page.addObject(
+                        "location", details instanceof Details.ExternalLocation it ? it.url() : details.location())
+                .addObject("role", details instanceof Details.Credential credential ? credential.role() : null);
+    }
+
+    private static Kind listed(Ui ui, List<Kind> kinds) {
+        return ui.param("list").isEmpty() ? kinds.get(0) : Spelling.parse(kinds, "list", ui.param("list"));
     }
 
     @GetMapping("/ui/search")

@@ -12,6 +12,7 @@ import io.keydesk.domain.Address;
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.GrantEntry;
 import io.keydesk.domain.GrantFilter;
+import io.keydesk.domain.Kind;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Page;
 import io.keydesk.domain.PageRequest;
@@ -20,14 +21,16 @@ import io.keydesk.domain.Spelling;
 import io.keydesk.grant.GrantBatches;
 import io.keydesk.grant.GrantChange;
 import io.keydesk.namespace.Directory;
-import io.keydesk.namespace.Entry;
 import io.keydesk.report.AccessReport;
 import io.keydesk.report.GrantReport;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -77,11 +80,16 @@ class GrantingController {
                 .addObject("object", object)
                 .addObject("tree", tree.to(caller, found.permits(Operation.GET) ? object : Address.METASTORE))
                 .addObject("action", action.name().toLowerCase(Locale.ROOT))
+                .addObject(
+                        "verb",
+                        action.on(object.kind()) == Operation.GET
+                                ? "see"
+                                : action.name().toLowerCase(Locale.ROOT))
                 .addObject("own", own)
                 .addObject(
                         "requests",
                         own.steps().stream()
-                                .filter(step -> step.via().isEmpty())
+                                .filter(step -> step.via().isEmpty() && step.needs() != Privilege.OWNER)
                                 .map(step -> request(caller, step))
                                 .toList())
                 .addObject("seesOthers", found.permits(Operation.READ_GRANTS))
@@ -99,8 +107,9 @@ class GrantingController {
     }
 
     private Request request(Caller caller, AccessReport.Step step) {
-        String owner = Views.unlessRefused(() -> directory.get(caller, step.on()))
-                .map(Entry::owner)
+        String owner = gate.lookUp(caller, step.on())
+                .filter(found -> found.permits(Operation.GET) && step.on().kind() != Kind.METASTORE)
+                .map(found -> directory.get(caller, step.on()).owner())
                 .orElse("an admin");
         return new Request(
                 step.needs(),
@@ -152,9 +161,22 @@ class GrantingController {
             if (ui.has("with_use", "true")) {
                 items.addAll(missingUse(caller, object, change));
             }
-            batches.apply(caller, items);
-            return Views.seeOther(Ui.link(
-                    "/ui/access", "type", object.kind(), "name", object, "why", change.principal(), "done", "granted"));
+            Supplier<ModelAndView> act = () -> {
+                batches.apply(caller, items);
+                return Views.seeOther(outcome(object, change, "granted"));
+            };
+            return replaced(caller, object, change)
+                    .map(held -> Views.confirmed(
+                            ui,
+                            "Change when this grant ends?",
+                            new Views.Question(
+                                    change.principal() + " holds " + held.privilege() + " here "
+                                            + ending(held.expiresAt()) + ". Afterwards it is held "
+                                            + ending(change.expiresAt()) + ".",
+                                    "Change",
+                                    Ui.access(object)),
+                            act))
+                    .orElseGet(act);
         } catch (Failure e) {
             if (e.code().status() >= 500) {
                 throw e;
@@ -166,10 +188,31 @@ class GrantingController {
         }
     }
 
+    /** Granting again gives a grant the new expiry, which may shorten it. */
+    private Optional<GrantEntry> replaced(Caller caller, Address object, GrantChange change) {
+        return grants
+                .list(
+                        caller,
+                        new GrantFilter(change.principal(), Address.split(object.toString()), null, null, null, false),
+                        SOME)
+                .items()
+                .stream()
+                .filter(held -> held.securableType().equals(object.kind().toString())
+                        && GrantChange.spelled(change.add()).contains(held.privilege())
+                        && !Objects.equals(held.expiresAt(), change.expiresAt()))
+                .findFirst();
+    }
+
+    private static String ending(@Nullable Instant expiry) {
+        return expiry == null ? "with no expiry" : "until " + Ui.time(expiry) + " UTC";
+    }
+
     /** One that is held, and lasts long enough, is left alone. */
     private List<GrantBatches.Item> missingUse(Caller caller, Address object, GrantChange change) {
         Instant end = requireNonNullElse(change.expiresAt(), Instant.MAX);
-        return access.explain(caller, object, change.principal(), Action.READ, null).steps().stream()
+        // To read a schema or a function is only to see it, for which BROWSE is enough.
+        Action action = Action.READ.on(object.kind()) == Operation.GET ? Action.WRITE : Action.READ;
+        return access.explain(caller, object, change.principal(), action, null).steps().stream()
                 .filter(step -> (step.needs() == Privilege.USE_CATALOG || step.needs() == Privilege.USE_SCHEMA)
                         && step.via().stream()
                                 .allMatch(via -> via.expiresAt() != null
@@ -210,17 +253,13 @@ class GrantingController {
                     gate.lookUp(caller, object)
                                     .filter(found -> found.permits(Operation.READ_GRANTS))
                                     .isPresent()
-                            ? Ui.link(
-                                    "/ui/access",
-                                    "type",
-                                    object.kind(),
-                                    "name",
-                                    object,
-                                    "why",
-                                    change.principal(),
-                                    "done",
-                                    "revoked")
+                            ? outcome(object, change, "revoked")
                             : Ui.link(Ui.HOME, "done", "revoked"));
         });
+    }
+
+    /** The page that says what the principal can do now. */
+    private static String outcome(Address object, GrantChange change, String done) {
+        return Ui.link("/ui/access", "type", object.kind(), "name", object, "why", change.principal(), "done", done);
     }
 }

@@ -6,15 +6,27 @@ import static java.util.stream.Collectors.joining;
 import io.keydesk.domain.Address;
 import io.keydesk.domain.DataFormat;
 import io.keydesk.domain.Details;
+import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Code that reads a table, with each name quoted for the language that it stands in. */
-record Snippets(Address table, Details.Table details, String origin) {
+/**
+ * Code that reads a table, with each name quoted for the language that it stands in.
+ *
+ * @param catalogManaged the catalog decides its Delta commits, which only some clients follow
+ * @param endpoint of a store that is not AWS
+ */
+record Snippets(
+        Address table,
+        Details.Table details,
+        boolean catalogManaged,
+        String origin,
+        @Nullable URI endpoint) {
     private static final String TOKEN = "YOUR-TOKEN";
 
     Map<String, String> all() {
@@ -39,7 +51,7 @@ record Snippets(Address table, Details.Table details, String origin) {
         return origin + "/api/2.1/unity-catalog/iceberg";
     }
 
-    private String spark() {
+    private Stream<String> sparkSettings() {
         String catalog = "spark.sql.catalog." + table.part(0);
         List<String> settings = isIceberg()
                 ? List.of(
@@ -53,7 +65,14 @@ record Snippets(Address table, Details.Table details, String origin) {
                         "spark.hadoop.fs.s3.impl=org.apache.hadoop.fs.s3a.S3AFileSystem",
                         catalog + "=io.unitycatalog.spark.UCSingleCatalog",
                         catalog + ".uri=" + origin);
-        return Stream.concat(settings.stream(), Stream.of(catalog + ".token=" + TOKEN))
+        List<String> store = endpoint == null || isIceberg()
+                ? List.of()
+                : List.of("spark.hadoop.fs.s3a.endpoint=" + endpoint, "spark.hadoop.fs.s3a.path.style.access=true");
+        return Stream.of(settings, List.of(catalog + ".token=" + TOKEN), store).flatMap(List::stream);
+    }
+
+    private String spark() {
+        return sparkSettings()
                 .map(setting -> "  --conf " + shell(setting) + " \\\n")
                 .collect(
                         joining("", "spark-sql \\\n", "  -e " + shell("SELECT * FROM " + fullName("`") + " LIMIT 10")));
@@ -66,17 +85,38 @@ record Snippets(Address table, Details.Table details, String origin) {
             return "CREATE SECRET keydesk (TYPE iceberg, TOKEN '" + TOKEN + "');\n" + attach
                     + " (TYPE iceberg, SECRET keydesk, ENDPOINT " + quoted(icebergUrl(), "'") + ");" + select;
         }
-        if (details.format() == DataFormat.DELTA) {
+        if (details.format() == DataFormat.ORC || (catalogManaged && endpoint != null)) {
+            return "-- DuckDB cannot read this table: "
+                    + (catalogManaged
+                            ? "its unity_catalog extension reaches no store but AWS's."
+                            : "it has no reader for ORC.");
+        }
+        if (details.format() == DataFormat.DELTA && endpoint == null) {
             return "CREATE SECRET (TYPE unity_catalog, TOKEN '" + TOKEN + "', ENDPOINT " + quoted(origin, "'") + ");\n"
                     + attach + " (TYPE unity_catalog, READ_ONLY);" + select;
         }
-        return "-- First run what this prints: keydesk credentials " + shell(table)
-                + " --format duckdb\nSELECT * FROM read_"
-                + String.valueOf(details.format()).toLowerCase(Locale.ROOT) + "("
-                + quoted(requireNonNull(details.location()).literal() + "/**", "'") + ") LIMIT 10;";
+        String folder = requireNonNull(details.location()).literal();
+        return "-- First run what this prints: keydesk credentials " + shell(table) + " --format duckdb\nSELECT * FROM "
+                + (details.format() == DataFormat.DELTA
+                        ? "delta_scan(" + quoted(folder, "'")
+                        : "read_" + String.valueOf(details.format()).toLowerCase(Locale.ROOT) + "("
+                                + quoted(folder + "/**", "'"))
+                + ") LIMIT 10;";
     }
 
     private String python() {
+        if (!isIceberg() && (catalogManaged || details.format() != DataFormat.DELTA)) {
+            return sparkSettings()
+                    .map(setting -> "    .config(" + text(setting.substring(0, setting.lastIndexOf('='))) + ", "
+                            + text(setting.substring(setting.lastIndexOf('=') + 1)) + ")\n")
+                    .collect(joining(
+                            "",
+                            "from pyspark.sql import SparkSession\n\nspark = (\n    SparkSession.builder\n",
+                            "    .getOrCreate()\n)\nspark.table(" + text(fullName("`")) + ").show(10)"));
+        }
+        String store = endpoint == null
+                ? ""
+                : ", storage_options={\"aws_endpoint_url\": " + text(endpoint) + ", \"aws_allow_http\": \"true\"}";
         return isIceberg()
                 ? "from pyiceberg.catalog import load_catalog\n\ncatalog = load_catalog(\"keydesk\", type=\"rest\", warehouse="
                         + text(table.part(0)) + ", token=\"" + TOKEN + "\",\n" + "                       uri="
@@ -85,7 +125,8 @@ record Snippets(Address table, Details.Table details, String origin) {
                 : "import polars as pl\n\ncatalog = pl.Catalog(" + text(origin) + ", bearer_token=\"" + TOKEN + "\""
                         + (origin.startsWith("https:") ? "" : ", require_https=False") + ")\n"
                         + "print(catalog.scan_table("
-                        + table.parts().stream().map(Snippets::text).collect(joining(", ")) + ").head(10).collect())";
+                        + table.parts().stream().map(Snippets::text).collect(joining(", ")) + store
+                        + ").head(10).collect())";
     }
 
     private String fullName(String quote) {

@@ -1,16 +1,23 @@
 package io.keydesk.api.console;
 
+import static java.util.Objects.requireNonNull;
+
 import io.keydesk.access.Authorized;
 import io.keydesk.access.Caller;
 import io.keydesk.access.Gate;
 import io.keydesk.access.Operation;
 import io.keydesk.domain.Address;
+import io.keydesk.domain.StoragePath;
 import io.keydesk.domain.TableState;
 import io.keydesk.lineage.Lineage;
+import io.keydesk.settings.Settings;
 import io.keydesk.table.TableEntry;
 import io.keydesk.table.Tables;
 import jakarta.servlet.http.HttpServletRequest;
+import java.net.URI;
+import java.util.Comparator;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.web.servlet.ModelAndView;
 
@@ -23,8 +30,10 @@ class TablePage {
     private final Lineage lineage;
     private final Gate gate;
     private final Cookies cookies;
+    private final Settings settings;
 
-    TablePage(Tables tables, Lineage lineage, Gate gate, Cookies cookies) {
+    TablePage(Tables tables, Lineage lineage, Gate gate, Cookies cookies, Settings settings) {
+        this.settings = settings;
         this.tables = tables;
         this.lineage = lineage;
         this.gate = gate;
@@ -55,6 +64,25 @@ class TablePage {
                 .addObject("drawing", LineageDrawing.of(address, graph.edges()))
                 .addObject(
                         "snippets",
-                        hasFiles ? new Snippets(address, table.details(), cookies.origin(request)).all() : Map.of());
+                        hasFiles
+                                ? new Snippets(
+                                                address,
+                                                table.details(),
+                                                state.delta() != null,
+                                                cookies.origin(request),
+                                                endpoint(requireNonNull(
+                                                        table.details().location())))
+                                        .all()
+                                : Map.of());
+    }
+
+    /** Null on AWS, and for a local folder. */
+    private @Nullable URI endpoint(StoragePath folder) {
+        return settings.storage().s3().stream()
+                .filter(store -> folder.isS3()
+                        && (store.buckets().isEmpty() || store.buckets().contains(folder.bucket())))
+                .min(Comparator.comparing(store -> store.buckets().isEmpty()))
+                .map(Settings.S3::endpoint)
+                .orElse(null);
     }
 }

@@ -69,9 +69,9 @@ public final class Ui {
     /** What the form that led here has done. The URL only chooses among these sentences. */
     public @Nullable String done() {
         return switch (param("done")) {
-            case "granted", "revoked", "created", "saved", "deleted", "restored" ->
+            case "granted", "revoked", "created", "saved", "deleted", "dropped", "restored" ->
                 StringUtils.capitalize(param("done")) + ".";
-            case "dropped" -> "Dropped. It can be restored until it is purged.";
+
             case "purged" -> "The purge has begun. It leaves the trash once its files are gone.";
             case "applied" -> "Applied. Each finding has its outcome.";
             default -> null;
@@ -129,7 +129,12 @@ public final class Ui {
     }
 
     public static @Nullable String comment(Entry entry) {
-        return entry.securable().details() instanceof Details.Commented it ? it.comment() : null;
+        Details details = entry.securable().details();
+        return details instanceof Details.Commented it
+                ? it.comment()
+                : details instanceof Details.ExternalLocation location
+                        ? location.comment()
+                        : details instanceof Details.Credential credential ? credential.comment() : null;
     }
 
     /** An event's details on one line. */

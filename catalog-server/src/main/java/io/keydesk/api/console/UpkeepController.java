@@ -8,9 +8,11 @@ import io.keydesk.domain.Kind;
 import io.keydesk.domain.Name;
 import io.keydesk.domain.Reconciliation;
 import io.keydesk.domain.Spelling;
+import io.keydesk.domain.Trashed;
 import io.keydesk.health.Reconciliations;
 import io.keydesk.health.Remedy;
 import io.keydesk.health.TableHealth;
+import io.keydesk.settings.Settings;
 import io.keydesk.table.Tables;
 import io.keydesk.trash.Trash;
 import jakarta.servlet.http.HttpServletResponse;
@@ -34,8 +36,11 @@ class UpkeepController {
     private final Trash trash;
     private final TableHealth health;
     private final Reconciliations reconciliations;
+    private final Settings settings;
 
-    UpkeepController(Tables tables, Trash trash, TableHealth health, Reconciliations reconciliations) {
+    UpkeepController(
+            Tables tables, Trash trash, TableHealth health, Reconciliations reconciliations, Settings settings) {
+        this.settings = settings;
         this.tables = tables;
         this.trash = trash;
         this.health = health;
@@ -49,7 +54,10 @@ class UpkeepController {
                 ui,
                 "Drop this table?",
                 new Views.Question(
-                        table + " goes to the trash with its grants, and can be restored until it is purged.",
+                        table
+                                + (settings.trash().retention().isZero()
+                                        ? " and its managed files are deleted at once, for good: this server keeps no trash."
+                                        : " goes to the trash with its grants, and can be restored until it is purged."),
                         "Drop",
                         Ui.explore(table)),
                 () -> {
@@ -70,7 +78,7 @@ class UpkeepController {
                 ui,
                 "Restore this object?",
                 new Views.Question(
-                        ui.param("label") + " comes back with its grants.",
+                        described(caller, ui) + " comes back with its grants.",
                         "Restore",
                         TRASH,
                         "new_name",
@@ -88,7 +96,7 @@ class UpkeepController {
                 ui,
                 "Purge for good?",
                 new Views.Question(
-                        ui.param("label") + " and its managed files are deleted. Nothing can bring them back.",
+                        described(caller, ui) + " is deleted, with all managed files. Nothing can bring them back.",
                         "Purge",
                         TRASH),
                 () -> {
@@ -155,5 +163,11 @@ class UpkeepController {
 
     private static UUID id(Ui ui) {
         return Spelling.uuid("The id", ui.param("id"));
+    }
+
+    private String described(Caller caller, Ui ui) {
+        Trashed item = trash.get(caller, id(ui));
+        return "The " + item.kind().noun() + " " + item.fullName()
+                + (item.objects() > 1 ? " (" + Ui.count(item.objects()) + " objects in all)" : "");
     }
 }

@@ -48,6 +48,7 @@ class ReplicasIT {
     static void startBoth() {
         database = Tools.need("PostgreSQL", Postgres.start());
         other = ONE.with(database.settings())
+                .with(List.of("--keydesk.console.url=" + ONE.url()))
                 .with(List.of("--spring.datasource.url=" + database.url() + "?options=-c%20log_statement=all"))
                 .replica();
         Race.start(2, i -> (i == 0 ? ONE : other).start(Installation.JAR))
