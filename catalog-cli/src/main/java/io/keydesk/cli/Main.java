@@ -67,6 +67,7 @@ public final class Main {
         Main main = new Main();
         int status = main.run(args);
         main.shell.terminal().flush();
+        Http.stop();
         System.exit(status);
     }
 

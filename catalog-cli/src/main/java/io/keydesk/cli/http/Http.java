@@ -24,11 +24,13 @@ import tools.jackson.databind.JsonNode;
 /** One JSON API. It follows no redirect, so a token goes to no other host. */
 public record Http(String base, Signer signer) {
     private static final int ATTEMPTS = 4;
-    private static final CompletableFuture<HttpClient> CLIENT =
-            CompletableFuture.supplyAsync(() -> HttpClient.newBuilder()
+    private static final ThreadGroup THREADS = new ThreadGroup("http");
+    private static final CompletableFuture<HttpClient> CLIENT = CompletableFuture.supplyAsync(
+            () -> HttpClient.newBuilder()
                     .version(HttpClient.Version.HTTP_1_1)
                     .connectTimeout(Duration.ofSeconds(10))
-                    .build());
+                    .build(),
+            task -> new Thread(THREADS, task).start());
 
     /** Gives a request the headers that say who sends it. */
     public interface Signer {
@@ -49,6 +51,11 @@ public record Http(String base, Signer signer) {
 
     /** Loading this class starts the client on another thread, while the arguments are parsed. */
     public static void warmUp() {}
+
+    /** Java 17 cannot close the client, and waits 300 ms at exit for its selector thread unless that has ended. */
+    public static void stop() {
+        THREADS.interrupt();
+    }
 
     public static String checked(String url) {
         try {
