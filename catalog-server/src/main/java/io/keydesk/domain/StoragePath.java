@@ -138,6 +138,11 @@ public final class StoragePath {
                 this + "/" + String.join("/", more));
     }
 
+    /** What follows the last slash of a file's path or URL. */
+    public static String lastPart(String file) {
+        return file.substring(file.lastIndexOf('/') + 1);
+    }
+
     /** A root is its own parent. */
     public StoragePath parent() {
         return new StoragePath(scheme, authority, segments.subList(0, Math.max(0, segments.size() - 1)));

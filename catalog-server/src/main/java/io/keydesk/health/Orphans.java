@@ -2,6 +2,7 @@ package io.keydesk.health;
 
 import io.keydesk.domain.Failure;
 import io.keydesk.domain.Finding;
+import io.keydesk.domain.Securable;
 import io.keydesk.domain.Spelling;
 import io.keydesk.domain.StoragePath;
 import io.keydesk.storage.Folders;
@@ -25,7 +26,6 @@ class Orphans {
 
     private final Folders folders;
     private final Claims claims;
-
     private final Dropped dropped;
 
     Orphans(Folders folders, Claims claims, Dropped dropped) {
@@ -75,13 +75,24 @@ class Orphans {
 
     /** Also under another spelling, as when the warehouse was moved and a link left behind: the folder's name is its object's id. */
     boolean isHeld(StoragePath folder) {
-        String name = folder.parent().pathTo(folder);
-        Stream<StoragePath> ofItsObject = Stream.of(name)
-                .filter(Spelling::isUuid)
-                .flatMap(id -> dropped.object(UUID.fromString(id)).stream())
-                .flatMap(object -> object.folders().stream());
-        return Stream.concat(Stream.of(folder), ofItsObject)
+        return Stream.concat(Stream.of(folder), namedBy(folder).flatMap(object -> object.folders().stream()))
                 .anyMatch(path -> claims.holderOf(Claims.Purpose.DATA, path).isPresent());
+    }
+
+    /** Whether the folder lies in what this catalog or schema, or a schema in it, shares with no other. */
+    boolean isInStorageOf(Securable container, StoragePath folder) {
+        return folder.withAncestors().stream()
+                .flatMap(this::namedBy)
+                .filter(holder ->
+                        holder.id().equals(container.id()) || container.id().equals(holder.parentId()))
+                .flatMap(holder -> holder.managedLocation().stream())
+                .anyMatch(own -> own.contains(folder));
+    }
+
+    private Stream<Securable> namedBy(StoragePath folder) {
+        return Stream.of(folder.parent().pathTo(folder))
+                .filter(Spelling::isUuid)
+                .flatMap(id -> dropped.object(UUID.fromString(id)).stream());
     }
 
     /** Empty for a name that no key could be limited to. */

@@ -112,12 +112,7 @@ class Repairs {
                                     .isPresent())) {
                 throw new Failure(ErrorCode.ABORTED, "The folder is claimed, or is no longer in managed storage.");
             }
-            if (!scanned.permits(Operation.ADMINISTER)
-                    && scanned.target()
-                            .managedLocation()
-                            .filter(own -> own.contains(orphan))
-                            .isEmpty()
-                    && !isInASchemaOf(scanned, orphan)) {
+            if (!scanned.permits(Operation.ADMINISTER) && !orphans.isInStorageOf(scanned.target(), orphan)) {
                 throw new Failure(
                         ErrorCode.PERMISSION_DENIED, "Only an admin may delete in storage that others share.");
             }
@@ -129,12 +124,6 @@ class Repairs {
             more = folders.open(orphan, true).purgeSome();
         }
         return new Outcome("Deleted.", true, usage.bytes());
-    }
-
-    /** A catalog's scan has no other findings under a schema's prefix than those of its own schemas. */
-    private static boolean isInASchemaOf(Authorized scanned, StoragePath orphan) {
-        return scanned.target().kind() == Kind.CATALOG
-                && orphan.prefix().contains(StoragePath.MANAGED_FOLDER + "/schemas/");
     }
 
     private Outcome treat(Supplier<Authorized> container, Remedy remedy, Finding finding, Instant foundAt)

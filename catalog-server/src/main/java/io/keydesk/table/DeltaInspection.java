@@ -1,5 +1,7 @@
 package io.keydesk.table;
 
+import static io.keydesk.domain.StoragePath.lastPart;
+
 import io.keydesk.access.Authorized;
 import io.keydesk.audit.AuditEvent;
 import io.keydesk.audit.AuditTrail;
@@ -70,7 +72,7 @@ public class DeltaInspection {
                     String.valueOf(schema.version()),
                     file -> HIDDEN.matcher(file.path()).matches()
                             || file.path().startsWith("metadata/")
-                            || named.contains(LogFiles.lastPart(file.path())),
+                            || named.contains(lastPart(file.path())),
                     log == null ? null : foreign(table, notOurs(folder, files.commits(), log)),
                     schema.columns().stream().map(Column::name).toList());
         } catch (RuntimeException | FileNotFoundException | OutOfMemoryError | StackOverflowError e) {

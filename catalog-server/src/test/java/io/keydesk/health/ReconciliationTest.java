@@ -127,6 +127,32 @@ class ReconciliationTest extends ServerTest {
     }
 
     @Test
+    void aManagerDeletesInTheStorageOfItsSchemasAndNeverInWhatOthersShare() throws IOException {
+        lake = Lake.open("local", ServerTest::minio);
+        schema = admin.newSchema();
+        catalog = schema.replace(".taxi", "");
+        String shared = managed("t") + "0/part";
+        admin.post("/schemas", json("name", "rooted", "catalog_name", catalog, "storage_root", lake.root()))
+                .ok();
+        schema = catalog + ".rooted";
+        String own = managed("t") + "0/part";
+        for (String orphan : List.of(shared, own)) {
+            lake.put(orphan, "x");
+            Files.setLastModifiedTime(Lake.file(orphan), FileTime.from(Instant.EPOCH));
+        }
+        Api manager = site.newUser();
+        admin.grant("catalog", catalog, manager, "MANAGE");
+
+        Scan ofTheAdmin = new Scan(manager, Scan.of(admin, catalog).path());
+        assertThat(ofTheAdmin.apply("delete-storage").each("findings", "outcome"))
+                .containsOnlyOnce("Deleted.")
+                .contains("Spared: Only an admin may delete in storage that others share.");
+        assertThat(Lake.file(own)).doesNotExist();
+        assertThat(Lake.file(shared)).exists();
+        lake.delete(shared);
+    }
+
+    @Test
     void storageThatCannotBeReachedIsNeverMissing() throws IOException {
         open("local");
         managed("unmounted");

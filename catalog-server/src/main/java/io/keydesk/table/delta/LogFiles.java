@@ -1,5 +1,6 @@
 package io.keydesk.table.delta;
 
+import static io.keydesk.domain.StoragePath.lastPart;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.delta.kernel.data.ColumnarBatch;
@@ -120,10 +121,6 @@ public final class LogFiles {
         } catch (IllegalArgumentException notEncoded) {
             return name;
         }
-    }
-
-    public static String lastPart(String path) {
-        return path.substring(path.lastIndexOf('/') + 1);
     }
 
     private static long version(Folder.Stat file) {

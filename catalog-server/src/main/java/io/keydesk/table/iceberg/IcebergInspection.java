@@ -1,5 +1,6 @@
 package io.keydesk.table.iceberg;
 
+import static io.keydesk.domain.StoragePath.lastPart;
 import static java.util.Objects.requireNonNull;
 
 import io.keydesk.access.Authorized;
@@ -155,10 +156,6 @@ public class IcebergInspection {
 
     private String pointer(Securable table) {
         return requireNonNull(states.of(table.id()).iceberg()).file();
-    }
-
-    private static String lastPart(String file) {
-        return MetadataFiles.name(file);
     }
 
     private Metadata readWhole(Securable table, String file) throws IOException {

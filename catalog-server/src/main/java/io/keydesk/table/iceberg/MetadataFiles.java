@@ -170,17 +170,13 @@ class MetadataFiles {
             Set<String> kept = Stream.concat(
                             Stream.of(old.file(), next.file()),
                             after.table().previousFiles().stream().map(TableMetadata.MetadataLogEntry::file))
-                    .map(MetadataFiles::name)
+                    .map(StoragePath::lastPart)
                     .collect(Collectors.toSet());
             before.table().previousFiles().stream()
                     .map(TableMetadata.MetadataLogEntry::file)
-                    .filter(file -> file.endsWith(".metadata.json") && !kept.contains(name(file)))
+                    .filter(file -> file.endsWith(".metadata.json") && !kept.contains(StoragePath.lastPart(file)))
                     .forEach(file -> discard(table, file));
         }
-    }
-
-    static String name(String file) {
-        return file.substring(file.lastIndexOf('/') + 1);
     }
 
     /** Only for a file that no pointer names or can still come to name. One that stays does no harm. */
