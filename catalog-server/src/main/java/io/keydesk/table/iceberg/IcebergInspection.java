@@ -54,13 +54,11 @@ public class IcebergInspection {
         Set<String> named = new HashSet<>(Set.of(lastPart(current)));
         long oldest = MetadataFiles.number(current);
         try {
-            if (files.read(table.folders(), current, Sort.of(table)).metadata() instanceof Metadata.OfTable it) {
+            if (readWhole(table, current, file -> named.add(lastPart(file))) instanceof Metadata.OfTable it) {
                 for (TableMetadata.MetadataLogEntry earlier : it.table().previousFiles()) {
                     named.add(lastPart(earlier.file()));
                     oldest = Math.min(oldest, MetadataFiles.number(earlier.file()));
                 }
-                new ManifestReader(file -> files.place(table.folders(), file, false))
-                        .eachFile(it.table(), file -> named.add(lastPart(file)));
             }
         } catch (RuntimeException | LinkageError e) {
             Folder.throwIfUnreachable(e);
@@ -99,7 +97,7 @@ public class IcebergInspection {
         Securable object = table.target();
         Metadata next;
         try {
-            next = readWhole(object, foreign.file());
+            next = readWhole(object, foreign.file(), named -> {});
         } catch (RuntimeException | LinkageError e) {
             Folder.throwIfUnreachable(e);
             throw new Failure(ErrorCode.ABORTED, "The other catalog's newest version cannot be read.");
@@ -120,7 +118,7 @@ public class IcebergInspection {
                 .limit(FILES_TRIED)
                 .toList()) {
             try {
-                readWhole(table, file.file());
+                readWhole(table, file.file(), named -> {});
                 return file.file();
             } catch (RuntimeException | LinkageError e) {
                 Folder.throwIfUnreachable(e);
@@ -158,11 +156,10 @@ public class IcebergInspection {
         return requireNonNull(states.of(table.id()).iceberg()).file();
     }
 
-    private Metadata readWhole(Securable table, String file) throws IOException {
+    private Metadata readWhole(Securable table, String file, Consumer<String> named) throws IOException {
         Metadata metadata = files.read(table.folders(), file, Sort.of(table)).metadata();
         if (metadata instanceof Metadata.OfTable it) {
-            new ManifestReader(location -> files.place(table.folders(), location, false))
-                    .eachFile(it.table(), location -> {});
+            new ManifestReader(location -> files.place(table.folders(), location, false)).eachFile(it.table(), named);
         }
         return metadata;
     }
