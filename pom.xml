@@ -52,6 +52,8 @@
     <scim.version>6.0.0</scim.version>
     <springdoc.version>3.2.0</springdoc.version>
     <unitycatalog.version>0.6.0</unitycatalog.version>
+    <!-- The optimizing compiler and a concurrent collector cost a short run more than they give back. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -105,8 +107,7 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <configuration>
-            <!-- The optimizing compiler costs a short run more than it gives back. -->
-            <argLine>-XX:TieredStopAtLevel=1</argLine>
+            <argLine>${test.jvm}</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>

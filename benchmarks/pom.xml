@@ -107,6 +107,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <argLine>${test.jvm}</argLine>
           <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>

@@ -27,7 +27,7 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <configuration>
-            <argLine>-XX:TieredStopAtLevel=1</argLine>
+            <argLine>${test.jvm}</argLine>
             <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>

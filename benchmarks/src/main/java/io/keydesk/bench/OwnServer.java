@@ -72,8 +72,7 @@ final class OwnServer implements AutoCloseable {
         command.addAll(site.flags());
         long start = System.nanoTime();
         process = Child.start(command, Map.of(), home.resolve(Site.unique("server") + ".log"));
-        process.await(() ->
-                site.anonymous().get(site.url() + "/actuator/health/readiness").status() == 200);
+        process.await(site::isReady);
         return (System.nanoTime() - start) / 1e9;
     }
 

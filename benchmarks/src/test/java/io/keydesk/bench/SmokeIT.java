@@ -13,7 +13,7 @@ class SmokeIT {
 
         Outcome run = Outcome.of(
                 "--database h2 --tables 100 --seconds 0.5 --rounds 1 --warm-up 0 --start-ups 1 --connections 4"
-                        + " --java-option=-XX:TieredStopAtLevel=1");
+                        + " --java-option=-XX:TieredStopAtLevel=1 --java-option=-XX:+UseSerialGC");
 
         assertThat(run.status()).as(run.err()).isZero();
         for (Row row : Row.values()) {

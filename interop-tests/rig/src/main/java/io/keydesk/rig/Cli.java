@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -15,7 +16,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The built command line, run in a folder of its own with nothing of the user's settings. */
 public record Cli(Path home, Map<String, String> environment, String input) {
-    private static final String JAR = Run.project("catalog-cli/target/catalog-cli.jar");
+    private static final Path JAR = Path.of("catalog-cli/target/catalog-cli.jar");
 
     /** What a command printed, and how it ended. */
     public record Result(int status, String out, String err) {
@@ -82,15 +83,28 @@ public record Cli(Path home, Map<String, String> environment, String input) {
 
     /** For a command that waits for something. */
     public Child start(String... arguments) {
-        ProcessBuilder builder = builder(arguments);
+        return start(builder(arguments));
+    }
+
+    private Child start(ProcessBuilder builder) {
         return Child.start(builder.command(), builder.environment(), home.resolve(Site.unique("log")));
     }
 
+    /** No server listens there. */
+    private static void rehearse(List<String> program) {
+        Cli cli = as(new Api("http://127.0.0.1:" + Child.freePort(), "none", ""));
+        cli.start(cli.builder(program, "whoami")).exitStatus();
+    }
+
     private ProcessBuilder builder(String... arguments) {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(
-                                Stream.of(Child.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", JAR),
-                                Stream.of(arguments))
-                        .toList())
+        return builder(ClassArchive.arguments(JAR, Cli::rehearse), arguments);
+    }
+
+    private ProcessBuilder builder(List<String> program, String... arguments) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.of(List.of(Child.java()), Child.SHORT_LIVED, program, List.of(arguments))
+                                .flatMap(List::stream)
+                                .toList())
                 .directory(home.toFile());
         builder.environment().clear();
         builder.environment()

@@ -74,21 +74,35 @@ public final class Site {
 
     /** Runs the built jar, without waiting for it. */
     public Child launch(Path jar) {
-        List<String> command = new ArrayList<>(List.of(
-                Child.java(),
-                "-Xmx" + heap,
-                "-XX:+ExitOnOutOfMemoryError",
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                jar.toAbsolutePath().toString()));
+        return launch(ClassArchive.arguments(jar, Site::rehearse));
+    }
+
+    private Child launch(List<String> program) {
+        List<String> command = new ArrayList<>(List.of(Child.java(), "-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError"));
+        command.addAll(Child.SHORT_LIVED);
+        command.addAll(program);
         command.addAll(flags);
         return Child.start(command, Map.of(), home.resolve(unique("server") + ".log"));
     }
 
+    private static void rehearse(List<String> program) {
+        Site site = new Site(Child.freePort());
+        try (Child server = site.launch(program).await(site::isReady)) {
+            String table = site.admin().newSchema() + ".t";
+            site.admin().createTable(table).ok();
+            site.admin().letRead(table, site.newUser());
+            server.askToStop();
+            server.exitStatus();
+        }
+    }
+
     /** Runs the built jar, and waits until it is ready. */
     public Child start(Path jar) {
-        return launch(jar)
-                .await(() -> anonymous().get(url + "/actuator/health/readiness").status() == 200);
+        return launch(jar).await(this::isReady);
+    }
+
+    public boolean isReady() {
+        return anonymous().get(url + "/actuator/health/readiness").status() == 200;
     }
 
     public String url() {
