@@ -52,8 +52,8 @@
     <scim.version>6.0.0</scim.version>
     <springdoc.version>3.2.0</springdoc.version>
     <unitycatalog.version>0.6.0</unitycatalog.version>
-    <!-- The optimizing compiler and a concurrent collector cost a short run more than they give back. -->
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
+    <!-- The optimizing compiler and a concurrent collector cost a short run more than they give back. Only Linux has huge pages. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</test.jvm>
   </properties>
 
   <dependencyManagement>

@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The built jar under a small heap, and the database as an auditor reaches it. bin/soak exports a million rows. */
@@ -73,6 +74,7 @@ class AuditExportIT {
     }
 
     @Test
+    @Tag("soak")
     void h2ExportsInLittleMemory() throws Exception {
         site.start(Installation.JAR).close();
         try (Connection database =

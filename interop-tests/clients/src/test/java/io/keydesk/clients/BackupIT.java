@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -36,6 +37,7 @@ class BackupIT {
     private List<JsonNode> backedUp;
 
     @Test
+    @Tag("soak")
     void h2() throws IOException {
         Map<String, String> shell =
                 Map.of("BACKUP", backup.toString(), "DATA_DIR", site.dataDir().toString());

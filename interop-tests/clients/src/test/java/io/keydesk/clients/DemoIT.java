@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** bin/demo, as a new user runs it. */
@@ -49,6 +50,7 @@ class DemoIT {
     }
 
     @Test
+    @Tag("soak")
     void withoutMinioOrCondaItSaysWhatItLeavesOut() throws IOException {
         Map<String, String> bare = Map.of(
                 "PATH",

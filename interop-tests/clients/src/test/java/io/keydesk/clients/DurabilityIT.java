@@ -30,6 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -115,7 +116,7 @@ class DurabilityIT {
                     .containsAll(audited);
         }
         // After a pause H2 writes into the holes of its file, where its own recovery does not look.
-        for (int kill = 0; kill < (SOAK ? 10 : 1); kill++) {
+        for (int kill = 0; kill < (SOAK ? 10 : database.equals("H2") ? 1 : 0); kill++) {
             String table = schema + "." + unique("t");
             admin.createTable(table).ok();
             admin.grant("table", table, analyst, "SELECT");
@@ -130,6 +131,7 @@ class DurabilityIT {
 
     /** Holding the table's row makes the server wait just where it has written the file and not moved the pointer. */
     @Test
+    @Tag("soak")
     void anIcebergCommitKilledBeforeItsSwapNeverHappened() throws SQLException {
         Postgres database = Tools.need("PostgreSQL", Postgres.start());
         Child server = site.with(database.settings()).start(Installation.JAR);

@@ -14,6 +14,8 @@ import java.io.File;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -21,9 +23,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PurgeIT {
     private static final int SCANNED = Boolean.getBoolean("soak") ? 100_000 : 1500;
 
-    @ParameterizedTest
-    @ValueSource(strings = {"local", "minio"})
-    void aPurgeThatIsKilledHalfWayFinishesAfterARestart(String kind) {
+    @Test
+    void aPurgeOfTheStoreThatIsKilledHalfWayFinishesAfterARestart() {
+        killAndRestart("minio");
+    }
+
+    @Test
+    @Tag("soak")
+    void aPurgeOfTheDiskThatIsKilledHalfWayFinishesAfterARestart() {
+        killAndRestart("local");
+    }
+
+    private static void killAndRestart(String kind) {
         Lake lake = Lake.open(kind, Installation::minio);
         Site site = new Site(Child.freePort())
                 .with(Installation.minio().settings(0))
