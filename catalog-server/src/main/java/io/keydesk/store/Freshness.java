@@ -1,13 +1,12 @@
 package io.keydesk.store;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.keydesk.domain.ErrorCode;
 import io.keydesk.domain.Failure;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +27,13 @@ import org.springframework.stereotype.Component;
 @DependsOnDatabaseInitialization
 public class Freshness {
     private static final int TIMEOUT_MILLIS = 3000;
-    private static final UUID NO_TABLE = new UUID(0, 0);
+    private static final int MOST_TABLES = 16;
+    private static final Duration PATIENCE = Duration.ofMillis(20);
 
     private final ThreadLocal<Map<UUID, Long>> confirmedVersion = ThreadLocal.withInitial(Map::of);
     private final ReentrantLock catchingUp = new ReentrantLock();
+    private final SharedRead<UUID, Map<UUID, Long>> confirmations =
+            new SharedRead<>(MOST_TABLES, PATIENCE, this::confirmAll);
     private final DataSource pool;
     private final ReadCache cache;
     private volatile ChangeLog.Mark applied = ChangeLog.Mark.NONE;
@@ -43,24 +45,42 @@ public class Freshness {
 
     /** @param tableId a table whose version the same statement is to confirm */
     public void confirm(@Nullable UUID tableId) {
-        ChangeLog.Mark before = applied;
-        try (Connection connection = connect();
-                PreparedStatement query = connection.prepareStatement(
-                        "select epoch, nonce, (select version from table_state where table_id = ?) from clock where id = 1")) {
-            query.setObject(1, requireNonNullElse(tableId, NO_TABLE));
-            try (ResultSet row = query.executeQuery()) {
-                row.next();
-                ChangeLog.Mark now = new ChangeLog.Mark(row.getLong(1), row.getLong(2));
-                long version = row.getLong(3);
-                confirmedVersion.set(tableId == null || row.wasNull() ? Map.of() : Map.of(tableId, version));
-                if (!now.equals(before)) {
-                    catchUp(connection, before, now);
-                }
-            }
+        try {
+            Map<UUID, Long> versions = confirmations.ask(tableId);
+            Long version = tableId == null ? null : versions.get(tableId);
+            confirmedVersion.set(version == null ? Map.of() : Map.of(tableId, version));
         } catch (SQLException | InterruptedException e) {
             throw unavailable(e);
         }
         cache.setConfirmed(true);
+    }
+
+    /** A subquery for each table, since PostgreSQL would plan a statement with an array anew each time. */
+    Map<UUID, Long> confirmAll(List<UUID> tableIds) throws SQLException, InterruptedException {
+        ChangeLog.Mark before = applied;
+        try (Connection connection = connect();
+                PreparedStatement query = connection.prepareStatement("select epoch, nonce"
+                        + ", (select version from table_state where table_id = ?)".repeat(tableIds.size())
+                        + " from clock where id = 1")) {
+            for (int i = 0; i < tableIds.size(); i++) {
+                query.setObject(i + 1, tableIds.get(i));
+            }
+            try (ResultSet row = query.executeQuery()) {
+                row.next();
+                ChangeLog.Mark now = new ChangeLog.Mark(row.getLong(1), row.getLong(2));
+                Map<UUID, Long> versions = new HashMap<>();
+                for (int i = 0; i < tableIds.size(); i++) {
+                    long version = row.getLong(i + 3);
+                    if (!row.wasNull()) {
+                        versions.put(tableIds.get(i), version);
+                    }
+                }
+                if (!now.equals(before)) {
+                    catchUp(connection, before, now);
+                }
+                return versions;
+            }
+        }
     }
 
     /** At the end of the request. */
