@@ -15,10 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** After every random change, the model, real requests, explain and the reports must agree, then and ever after. */
+@Tag("grows")
 class AgreementTest extends ServerTest {
     private static final List<String> ACTIONS = List.of("READ", "WRITE", "MANAGE");
 

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The built jar under a small heap, and the database as an auditor reaches it. bin/soak exports a million rows. */
+@Tag("grows")
 class AuditExportIT {
     private static final int ROWS = Boolean.getBoolean("soak") ? 1_000_000 : 100_000;
     private static final String FILL =

@@ -36,6 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The built jar under {@code kill -9} and under many commits. bin/soak runs the long version. */
+@Tag("grows")
 class DurabilityIT {
     private static final boolean SOAK = Boolean.getBoolean("soak");
     private static final int WRITERS = 4;
@@ -116,7 +117,9 @@ class DurabilityIT {
                     .containsAll(audited);
         }
         // After a pause H2 writes into the holes of its file, where its own recovery does not look.
-        for (int kill = 0; kill < (SOAK ? 10 : database.equals("H2") ? 1 : 0); kill++) {
+        int shortRun = database.equals("H2") ? 1 : 0;
+        int killsAfterAPause = SOAK ? 10 : shortRun;
+        for (int kill = 0; kill < killsAfterAPause; kill++) {
             String table = schema + "." + unique("t");
             admin.createTable(table).ok();
             admin.grant("table", table, analyst, "SELECT");

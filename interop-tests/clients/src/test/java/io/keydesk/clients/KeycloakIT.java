@@ -17,12 +17,14 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Real Keycloak signs in a person and a service. It runs with the Maven profile keycloak, which unpacks it. */
 @EnabledIfSystemProperty(named = "keycloak.home", matches = ".+")
+@Tag("soak")
 class KeycloakIT {
     private final String url = "http://127.0.0.1:" + Child.freePort();
     private final String realm = url + "/realms/data";

@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Many files, against the built jar under its 512 MB heap. bin/soak scans 100,000. */
+@Tag("grows")
 class PurgeIT {
     private static final int SCANNED = Boolean.getBoolean("soak") ? 100_000 : 1500;
 

@@ -27,9 +27,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two server processes on one PostgreSQL. */
+@Tag("grows")
 class ReplicasIT {
     private static final int ROUNDS = Boolean.getBoolean("soak") ? 300 : 15;
     private static final Site ONE = new Site(Child.freePort());
