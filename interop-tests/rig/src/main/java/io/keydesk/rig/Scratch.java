@@ -9,12 +9,19 @@ import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 
-/** Temporary folders. When the JVM ends, what was started is stopped in reverse order, and the folders are removed. */
+/**
+ * Temporary folders. When the JVM ends, what was started is stopped in reverse order. The folders are removed only then,
+ * since that can take so long that Maven ends the JVM first.
+ */
 public final class Scratch {
     private static final Deque<AutoCloseable> OPEN = new ConcurrentLinkedDeque<>();
+    private static final Deque<AutoCloseable> FOLDERS = new ConcurrentLinkedDeque<>();
 
     static {
-        Runtime.getRuntime().addShutdownHook(new Thread(Scratch::closeAll));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            closeAll(OPEN);
+            closeAll(FOLDERS);
+        }));
     }
 
     private Scratch() {}
@@ -22,7 +29,7 @@ public final class Scratch {
     public static Path folder(String purpose) {
         try {
             Path folder = Files.createTempDirectory("keydesk-" + purpose + "-").toRealPath();
-            closeAtExit(() -> delete(folder));
+            FOLDERS.push(() -> delete(folder));
             return folder;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -33,8 +40,8 @@ public final class Scratch {
         OPEN.push(part);
     }
 
-    private static void closeAll() {
-        for (AutoCloseable part = OPEN.poll(); part != null; part = OPEN.poll()) {
+    private static void closeAll(Deque<AutoCloseable> parts) {
+        for (AutoCloseable part = parts.poll(); part != null; part = parts.poll()) {
             try {
                 part.close();
             } catch (Exception e) {
