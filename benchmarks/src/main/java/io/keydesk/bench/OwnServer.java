@@ -72,7 +72,7 @@ final class OwnServer implements AutoCloseable {
         command.addAll(site.flags());
         long start = System.nanoTime();
         process = Child.start(command, Map.of(), home.resolve(Site.unique("server") + ".log"));
-        process.await(site::isReady);
+        process.await(site.anonymous()::isReady);
         return (System.nanoTime() - start) / 1e9;
     }
 

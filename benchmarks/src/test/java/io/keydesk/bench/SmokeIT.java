@@ -13,7 +13,7 @@ class SmokeIT {
 
         Outcome run = Outcome.of(
                 "--database h2 --tables 100 --seconds 0.5 --rounds 1 --warm-up 0 --start-ups 1 --connections 4"
-                        + " --java-option=-XX:TieredStopAtLevel=1 --java-option=-XX:+UseSerialGC");
+                        + " --java-option=" + String.join(" --java-option=", Child.SHORT_LIVED));
 
         assertThat(run.status()).as(run.err()).isZero();
         for (Row row : Row.values()) {

@@ -95,10 +95,7 @@ final class Image {
         all.put("SERVER_PORT", String.valueOf(port));
         all.put("KEYDESK_DATA_DIR", local(all.get("KEYDESK_DATA_DIR")));
         // Stands in for the memory limit, and starts faster.
-        all.put("JDK_JAVA_OPTIONS", "-XX:MaxRAM=1g -XX:TieredStopAtLevel=1");
-        Api anyone = new Api("http://127.0.0.1:" + port, null, "");
-        return Run.start(all, local(entryPoint))
-                .await(() ->
-                        anyone.get(anyone.url() + "/actuator/health/readiness").status() == 200);
+        all.put("JDK_JAVA_OPTIONS", "-XX:MaxRAM=1g " + String.join(" ", Child.SHORT_LIVED));
+        return Run.start(all, local(entryPoint)).await(new Api("http://127.0.0.1:" + port, null, "")::isReady);
     }
 }

@@ -107,9 +107,8 @@ class IcebergImportIT {
                 + File.pathSeparator
                 + Files.readString(Path.of("benchmarks/target/classpath")).strip();
         try (Child fixture = Run.start(
-                Map.of(),
+                Map.of("JDK_JAVA_OPTIONS", String.join(" ", Child.SHORT_LIVED)),
                 Child.java(),
-                "-XX:TieredStopAtLevel=1",
                 "-cp",
                 classPath,
                 "io.keydesk.bench.IcebergFixture",

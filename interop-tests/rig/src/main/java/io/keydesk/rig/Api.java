@@ -107,6 +107,10 @@ public record Api(String url, @Nullable String token, String name) {
                         body instanceof String text ? text : JsonMapper.shared().writeValueAsString(body));
     }
 
+    public boolean isReady() {
+        return get(url + "/actuator/health/readiness").status() == 200;
+    }
+
     /** @param fields more fields of the change, as names and values in turn */
     public Reply change(String type, String object, Api principal, Object... fields) {
         Map<String, Object> change = json(fields);

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 /** A process that this JVM started, and that ends with it. */
 public final class Child implements AutoCloseable {
     /** Options for a JVM that ends before the optimizing compiler or a concurrent collector would pay. Only Linux has huge pages. */
-    static final List<String> SHORT_LIVED = List.of(
+    public static final List<String> SHORT_LIVED = List.of(
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
             "-XX:+IgnoreUnrecognizedVMOptions",

@@ -24,7 +24,9 @@ final class ClassArchive {
      * @param rehearsal runs the jar to its end with the arguments that it is given, and so decides what is archived
      */
     static List<String> arguments(Path jar, Consumer<List<String>> rehearsal) {
-        if (!Boolean.getBoolean("test.archives")) {
+        // An archive builds on the JDK's own, which not every JDK has.
+        if (!Boolean.getBoolean("test.archives")
+                || !System.getProperty("java.vm.info", "").contains("sharing")) {
             return List.of("-jar", jar.toAbsolutePath().toString());
         }
         try {

@@ -87,7 +87,7 @@ public final class Site {
 
     private static void rehearse(List<String> program) {
         Site site = new Site(Child.freePort());
-        try (Child server = site.launch(program).await(site::isReady)) {
+        try (Child server = site.launch(program).await(site.anonymous()::isReady)) {
             String table = site.admin().newSchema() + ".t";
             site.admin().createTable(table).ok();
             site.admin().letRead(table, site.newUser());
@@ -98,11 +98,7 @@ public final class Site {
 
     /** Runs the built jar, and waits until it is ready. */
     public Child start(Path jar) {
-        return launch(jar).await(this::isReady);
-    }
-
-    public boolean isReady() {
-        return anonymous().get(url + "/actuator/health/readiness").status() == 200;
+        return launch(jar).await(anonymous()::isReady);
     }
 
     public String url() {
