@@ -29,6 +29,7 @@
     <module>identity-stub</module>
     <module>catalog-server</module>
     <module>catalog-cli</module>
+    <module>filter-worker</module>
     <module>interop-tests</module>
     <module>benchmarks</module>
   </modules>
@@ -53,10 +54,13 @@
     <hive.version>4.0.1</hive.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jqwik.version>1.9.3</jqwik.version>
+    <!-- Up to 5.3 it takes all that follows an IN for a part of its list. -->
+    <jsqlparser.version>5.4</jsqlparser.version>
     <nullaway.version>0.14.4</nullaway.version>
     <oidc-sdk.version>11.39</oidc-sdk.version>
     <picocli.version>4.7.7</picocli.version>
     <scim.version>6.0.0</scim.version>
+    <spark.version>4.1.1</spark.version>
     <springdoc.version>3.2.0</springdoc.version>
     <thrift.version>0.23.0</thrift.version>
     <unitycatalog.version>0.6.0</unitycatalog.version>

@@ -5079,6 +5079,189 @@ paths:
           description: OK
       tags:
       - Audit
+  /api/keydesk/v1/filter-leases:
+    post:
+      operationId: leaseFilteredCopy
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/RequestFilterLease"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/FilterLeaseResponse"
+          description: OK
+      tags:
+      - Filter workers
+  /api/keydesk/v1/filter-leases/{id}/commit:
+    post:
+      operationId: commitFilteredCopy
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CommitFilteredCopy"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties:
+                  type: string
+          description: OK
+      tags:
+      - Filter workers
+  /api/keydesk/v1/filter-leases/{id}/failure:
+    post:
+      operationId: failFilterLease
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/FailFilterLease"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties:
+                  type: string
+          description: OK
+      tags:
+      - Filter workers
+  /api/keydesk/v1/filter-leases/{id}/keys:
+    post:
+      operationId: getFilterLeaseKeys
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/FilterLeaseKeys"
+          description: OK
+      tags:
+      - Filter workers
+  /api/keydesk/v1/filter-leases/{id}/parts:
+    post:
+      operationId: addFilteredPart
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/FilteredPart"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties:
+                  type: string
+          description: OK
+      tags:
+      - Filter workers
+  /api/keydesk/v1/filter-leases/{id}/renewal:
+    post:
+      operationId: renewFilterLease
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties:
+                  type: string
+          description: OK
+      tags:
+      - Filter workers
+  /api/keydesk/v1/filtered-copies:
+    get:
+      operationId: listFilteredCopies
+      parameters:
+      - in: query
+        name: within
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListFilteredCopiesResponse"
+          description: OK
+      tags:
+      - Policies
+  /api/keydesk/v1/filtered-copies/{id}:
+    delete:
+      operationId: deleteFilteredCopy
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties:
+                  type: string
+          description: OK
+      tags:
+      - Policies
   /api/keydesk/v1/folder-entries:
     get:
       operationId: listFolderEntries
@@ -5287,6 +5470,163 @@ paths:
           description: OK
       tags:
       - Folders
+  /api/keydesk/v1/policies:
+    get:
+      operationId: listAllPolicies
+      parameters:
+      - in: query
+        name: within
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListPoliciesResponse"
+          description: OK
+      tags:
+      - Policies
+  /api/keydesk/v1/policies/{securable_type}/{full_name}:
+    get:
+      operationId: listPolicies
+      parameters:
+      - in: path
+        name: securable_type
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: include_ended
+        required: false
+        schema:
+          type: boolean
+          default: false
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListPoliciesResponse"
+          description: OK
+      tags:
+      - Policies
+  /api/keydesk/v1/policies/{securable_type}/{full_name}/{policy}:
+    delete:
+      operationId: deletePolicy
+      parameters:
+      - in: path
+        name: securable_type
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: policy
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties:
+                  type: string
+          description: OK
+      tags:
+      - Policies
+    get:
+      operationId: getPolicy
+      parameters:
+      - in: path
+        name: securable_type
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: policy
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PolicyInfo"
+          description: OK
+      tags:
+      - Policies
+    put:
+      operationId: setPolicy
+      parameters:
+      - in: path
+        name: securable_type
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: full_name
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: policy
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SetPolicy"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PolicyInfo"
+          description: OK
+      tags:
+      - Policies
   /api/keydesk/v1/principals/{name}/access:
     get:
       operationId: listReach
@@ -5610,6 +5950,49 @@ paths:
           description: OK
       tags:
       - Health
+  /api/keydesk/v1/restricted-folders:
+    get:
+      operationId: listRestrictedFolders
+      parameters:
+      - in: query
+        name: max_results
+        schema:
+          type: integer
+          format: int32
+      - in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ListRestrictedFoldersResponse"
+          description: OK
+      tags:
+      - Policies
+  /api/keydesk/v1/restricted-folders/{number}:
+    delete:
+      operationId: releaseFolder
+      parameters:
+      - in: path
+        name: number
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties:
+                  type: string
+          description: OK
+      tags:
+      - Policies
   /api/keydesk/v1/review:
     get:
       operationId: reviewAccess
@@ -6772,6 +7155,18 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/ColumnInfo"
+    CommitFilteredCopy:
+      type: object
+      properties:
+        parts:
+          type: array
+          items:
+            type: string
+        source_version:
+          type: string
+      required:
+      - parts
+      - source_version
     ContainPrincipal:
       type: object
       properties:
@@ -7966,6 +8361,10 @@ components:
           type: boolean
         keys_valid_until:
           type: string
+        restricted_by:
+          type: array
+          items:
+            $ref: "#/components/schemas/RestrictingPolicy"
         steps:
           type: array
           items:
@@ -7973,6 +8372,7 @@ components:
       required:
       - active
       - allowed
+      - restricted_by
       - steps
     ExplainStep:
       type: object
@@ -8031,6 +8431,13 @@ components:
       - updated_at
       - updated_by
       - url
+    FailFilterLease:
+      type: object
+      properties:
+        reason:
+          type: string
+      required:
+      - reason
     Feature:
       type: object
       properties:
@@ -8049,6 +8456,130 @@ components:
       required:
       - maxResults
       - supported
+    FilterLease:
+      type: object
+      properties:
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/LeasedColumn"
+        delta_version:
+          type: integer
+          format: int64
+        filter:
+          type: string
+        format:
+          type: string
+        id:
+          type: string
+        metadata_file:
+          type: string
+        parts:
+          type: array
+          items:
+            $ref: "#/components/schemas/FilteredPart"
+        scratch_folder:
+          type: string
+        source_folders:
+          type: array
+          items:
+            type: string
+        staged_commits:
+          type: array
+          items:
+            $ref: "#/components/schemas/LeasedCommit"
+        table:
+          type: string
+      required:
+      - columns
+      - filter
+      - format
+      - id
+      - parts
+      - scratch_folder
+      - source_folders
+      - table
+    FilterLeaseKeys:
+      type: object
+      properties:
+        scratch:
+          type: object
+          additionalProperties:
+            type: string
+        source:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - scratch
+      - source
+    FilterLeaseResponse:
+      type: object
+      properties:
+        failed:
+          type: array
+          items:
+            type: string
+        lease:
+          $ref: "#/components/schemas/FilterLease"
+        more:
+          type: boolean
+      required:
+      - failed
+      - more
+    FilteredCopyInfo:
+      type: object
+      properties:
+        bytes:
+          type: integer
+          format: int64
+        current_at:
+          type: string
+        failure:
+          type: string
+        first_reader:
+          type: string
+        id:
+          type: string
+        lag_seconds:
+          type: integer
+          format: int64
+        last_read:
+          type: string
+        restricted_by:
+          type: array
+          items:
+            $ref: "#/components/schemas/RestrictingPolicy"
+        source_version:
+          type: string
+        state:
+          type: string
+        table:
+          type: string
+        url:
+          type: string
+      required:
+      - bytes
+      - first_reader
+      - id
+      - lag_seconds
+      - last_read
+      - restricted_by
+      - state
+      - table
+      - url
+    FilteredPart:
+      type: object
+      properties:
+        id:
+          type: string
+        sources:
+          type: array
+          items:
+            type: string
+      required:
+      - id
+      - sources
     FinalizeModelVersion:
       type: object
       properties:
@@ -8721,6 +9252,41 @@ components:
       - signing
       - url
       - write
+    LeasedColumn:
+      type: object
+      properties:
+        format_id:
+          type: integer
+          format: int64
+        hash_key:
+          type: string
+        mask:
+          type: string
+        name:
+          type: string
+        required:
+          type: boolean
+        type:
+          type: string
+      required:
+      - name
+      - required
+      - type
+    LeasedCommit:
+      type: object
+      properties:
+        file_name:
+          type: string
+        modified:
+          type: integer
+          format: int64
+        size:
+          type: integer
+          format: int64
+      required:
+      - file_name
+      - modified
+      - size
     LineageColumn:
       type: object
       properties:
@@ -8865,6 +9431,17 @@ components:
           type: string
       required:
       - external_locations
+    ListFilteredCopiesResponse:
+      type: object
+      properties:
+        copies:
+          type: array
+          items:
+            $ref: "#/components/schemas/FilteredCopyInfo"
+        next_page_token:
+          type: string
+      required:
+      - copies
     ListFunctionsResponse:
       type: object
       properties:
@@ -8918,6 +9495,17 @@ components:
           type: string
       required:
       - model_versions
+    ListPoliciesResponse:
+      type: object
+      properties:
+        next_page_token:
+          type: string
+        policies:
+          type: array
+          items:
+            $ref: "#/components/schemas/PolicyInfo"
+      required:
+      - policies
     ListProvisioningTokensResponse:
       type: object
       properties:
@@ -8960,6 +9548,17 @@ components:
             $ref: "#/components/schemas/RegisteredModelInfo"
       required:
       - registered_models
+    ListRestrictedFoldersResponse:
+      type: object
+      properties:
+        folders:
+          type: array
+          items:
+            $ref: "#/components/schemas/RestrictedFolderInfo"
+        next_page_token:
+          type: string
+      required:
+      - folders
     ListSchemasResponse:
       type: object
       properties:
@@ -9204,6 +9803,64 @@ components:
           type: string
         givenName:
           type: string
+    PolicyInfo:
+      type: object
+      properties:
+        allowed:
+          type: boolean
+        changed:
+          type: boolean
+        column_tag:
+          type: string
+        columns:
+          type: array
+          items:
+            type: string
+        comment:
+          type: string
+        ended_at:
+          type: string
+        ended_by:
+          type: string
+        except:
+          type: array
+          items:
+            type: string
+        keys_valid_until:
+          type: string
+        live_keys:
+          type: array
+          items:
+            $ref: "#/components/schemas/KeyRecord"
+        mask:
+          type: string
+        name:
+          type: string
+        row_filter:
+          type: string
+        securable:
+          type: string
+        securable_type:
+          type: string
+        set_at:
+          type: string
+        set_by:
+          type: string
+        table_tag:
+          type: string
+        to:
+          type: array
+          items:
+            type: string
+      required:
+      - columns
+      - except
+      - name
+      - securable
+      - securable_type
+      - set_at
+      - set_by
+      - to
     PrincipalAccess:
       type: object
       properties:
@@ -9211,6 +9868,10 @@ components:
           type: string
         principal_type:
           type: string
+        restricted_by:
+          type: array
+          items:
+            $ref: "#/components/schemas/RestrictingPolicy"
         via:
           type: array
           items:
@@ -9218,6 +9879,7 @@ components:
       required:
       - principal
       - principal_type
+      - restricted_by
       - via
     PrivilegeAssignment:
       type: object
@@ -9404,6 +10066,15 @@ components:
       - storage_location
       - updated_at
       - updated_by
+    RequestFilterLease:
+      type: object
+      properties:
+        checked_within_millis:
+          type: integer
+          format: int64
+        failed_within_millis:
+          type: integer
+          format: int64
     ResourceSchema:
       type: object
       properties:
@@ -9473,6 +10144,41 @@ components:
       - objects
       - securable
       - securable_type
+    RestrictedFolderInfo:
+      type: object
+      properties:
+        dropped_at:
+          type: string
+        id:
+          type: integer
+          format: int64
+        policies:
+          type: array
+          items:
+            type: string
+        table:
+          type: string
+        url:
+          type: string
+      required:
+      - dropped_at
+      - id
+      - policies
+      - table
+      - url
+    RestrictingPolicy:
+      type: object
+      properties:
+        name:
+          type: string
+        securable:
+          type: string
+        securable_type:
+          type: string
+      required:
+      - name
+      - securable
+      - securable_type
     ReviewResponse:
       type: object
       properties:
@@ -9497,6 +10203,10 @@ components:
           type: string
         principal_type:
           type: string
+        restricted_by:
+          type: array
+          items:
+            $ref: "#/components/schemas/RestrictingPolicy"
         securable:
           type: string
         securable_type:
@@ -9509,6 +10219,7 @@ components:
       - actions
       - principal
       - principal_type
+      - restricted_by
       - securable
       - securable_type
       - via
@@ -9619,6 +10330,10 @@ components:
     SecurableAccess:
       type: object
       properties:
+        restricted_by:
+          type: array
+          items:
+            $ref: "#/components/schemas/RestrictingPolicy"
         securable:
           type: string
         securable_type:
@@ -9628,6 +10343,7 @@ components:
           items:
             $ref: "#/components/schemas/AccessVia"
       required:
+      - restricted_by
       - securable
       - securable_type
       - via
@@ -9697,6 +10413,35 @@ components:
       - patch
       - schemas
       - sort
+    SetPolicy:
+      type: object
+      properties:
+        column_tag:
+          type: string
+        columns:
+          type: array
+          items:
+            type: string
+        comment:
+          type: string
+        dry_run:
+          type: boolean
+        except:
+          type: array
+          items:
+            type: string
+        mask:
+          type: string
+        name:
+          type: string
+        row_filter:
+          type: string
+        table_tag:
+          type: string
+        to:
+          type: array
+          items:
+            type: string
     SiteCheckResult:
       type: object
       properties:

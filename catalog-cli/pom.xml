@@ -112,7 +112,7 @@
     <dependency>
       <groupId>com.github.jsqlparser</groupId>
       <artifactId>jsqlparser</artifactId>
-      <version>5.3</version>
+      <version>${jsqlparser.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

@@ -67,6 +67,19 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.keydesk</groupId>
+      <artifactId>filter-worker</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <scope>test</scope>
@@ -74,7 +87,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.1.1</version>
+      <version>${spark.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

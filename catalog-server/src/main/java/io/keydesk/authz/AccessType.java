@@ -1,6 +1,7 @@
 package io.keydesk.authz;
 
 import io.keydesk.core.Kind;
+import java.util.List;
 
 /**
  * An access type is what the access reports ask about. Each stands for an operation, so a report and a request cannot
@@ -10,6 +11,11 @@ public enum AccessType {
     READ,
     WRITE,
     MANAGE;
+
+    /** Tells whether this access is left to someone whom these row filters and column masks restrict. Such a caller cannot write. */
+    public boolean isLeftBy(List<?> policies) {
+        return this != WRITE || policies.isEmpty();
+    }
 
     /** Returns the operation that this type of access means for an object of this kind. */
     public Operation on(Kind kind) {

@@ -12,4 +12,7 @@ sealed interface Decision {
 
     /** The operation is denied to a token of the caller's kind, whatever the caller holds. */
     record BeyondToken() implements Decision {}
+
+    /** The grants allow the operation, and a row filter or a column mask closes it. */
+    record Restricted(Restriction restriction) implements Decision {}
 }

@@ -1,7 +1,9 @@
 package io.keydesk.authz;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Suppliers;
 import io.keydesk.acl.Grant;
 import io.keydesk.audit.AuditTrail;
 import io.keydesk.change.AuditEvent;
@@ -16,13 +18,15 @@ import io.keydesk.object.Securable;
 import io.keydesk.object.SecurableStore;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -41,7 +45,16 @@ public class Gate {
     private final Clock clock;
     private final EffectiveGrants grants;
 
-    Gate(Metastore metastore, SecurableStore securables, AuditTrail audit, Clock clock, EffectiveGrants grants) {
+    private final Restrictions restrictions;
+
+    Gate(
+            Metastore metastore,
+            SecurableStore securables,
+            AuditTrail audit,
+            Clock clock,
+            EffectiveGrants grants,
+            Restrictions restrictions) {
+        this.restrictions = restrictions;
         this.metastore = metastore;
         this.securables = securables;
         this.audit = audit;
@@ -207,6 +220,41 @@ public class Gate {
         return refuse(object.caller(), object.operation(), object.subject(), why, true);
     }
 
+    /** Refuses a restricted caller for a part of an operation that writes the table, or would open its own folder. */
+    public void requireUnrestricted(Authorized table) {
+        table.restriction().ifPresent(restriction -> {
+            throw refuse(
+                    table.caller(), table.operation(), table.subject(), restrictedMessage(table.caller(), restriction));
+        });
+    }
+
+    /**
+     * Returns how the caller is shown the objects of a list or of an answer: each as it is, or a table as the caller's filtered copy.
+     * It authorizes nothing.
+     */
+    public UnaryOperator<Securable> viewOf(Caller caller) {
+        Supplier<Set<UUID>> withPolicies = Suppliers.memoize(restrictions::objectsWithPolicies);
+        Map<UUID, Boolean> inheritsByParent = new HashMap<>();
+        return object -> {
+            if (object.kind() != Kind.TABLE
+                    || object.details().showsCopy()
+                    || withPolicies.get().isEmpty()) {
+                return object;
+            }
+            boolean inherits = inheritsByParent.computeIfAbsent(
+                    requireNonNull(object.parentId()),
+                    parentId -> securables.containersOf(object).stream()
+                            .map(Securable::id)
+                            .anyMatch(withPolicies.get()::contains));
+            return inherits || withPolicies.get().contains(object.id())
+                    ? restrictions
+                            .on(securables.chainTo(object), caller.id(), caller.name(), grants.identitiesOf(caller))
+                            .map(restriction -> object.with(restriction.copy(), object.updated()))
+                            .orElse(object)
+                    : object;
+        };
+    }
+
     /** Refuses a narrow token for a part of an operation that reaches further than the operation usually does. */
     public void requireFullToken(Authorized object) {
         if (object.caller().token().kind() != TokenKind.FULL) {
@@ -256,6 +304,9 @@ public class Gate {
     }
 
     static String refusalMessage(Caller caller, Decision refusal, IntFunction<String> phrase) {
+        if (refusal instanceof Decision.Restricted restricted) {
+            return restrictedMessage(caller, restricted.restriction());
+        }
         if (!(refusal instanceof Decision.Denied denied)) {
             return caller.whatItsTokenCanDo();
         }
@@ -269,6 +320,11 @@ public class Gate {
                     + hint;
         }
         return caller.name() + " needs " + missing.privilege() + " on " + object + "." + hint;
+    }
+
+    private static String restrictedMessage(Caller caller, Restriction restriction) {
+        return "The policy " + restriction.policies().get(0).name() + " restricts what " + caller.name()
+                + " sees of the table, so they may read only a filtered copy of it, and may not write.";
     }
 
     /** Returns the metastore, then as many levels of the address as exist. */
@@ -289,18 +345,8 @@ public class Gate {
         return securables
                 .byId(id)
                 .filter(target -> kinds.contains(target.kind()))
-                .flatMap(this::chainTo);
-    }
-
-    private Optional<List<Securable>> chainTo(Securable target) {
-        UUID parentId = target.parentId();
-        if (parentId == null) {
-            return Optional.of(List.of(target));
-        }
-        Optional<Securable> parent =
-                parentId.equals(metastore.id()) ? Optional.of(metastore.root()) : securables.byId(parentId);
-        return parent.flatMap(this::chainTo)
-                .map(above -> Stream.concat(above.stream(), Stream.of(target)).toList());
+                .map(securables::chainTo)
+                .filter(chain -> chain.get(0).parentId() == null);
     }
 
     private Resolved resolved(Caller caller, List<Securable> chain) {
@@ -311,7 +357,7 @@ public class Gate {
         Set<UUID> identities = grants.identitiesOf(caller);
         List<Grant> held = grants.heldOnChain(identities, ids);
         held.removeIf(grant -> !caller.counts(grant.privilege()));
-        return new Resolved(caller, identities, chain, EffectivePrivileges.of(ids, held));
+        return new Resolved(caller, identities, chain, EffectivePrivileges.of(ids, held), restrictions);
     }
 
     static Failure notFound(Address address, List<Securable> existing) {

@@ -2,6 +2,7 @@ package io.keydesk.authz;
 
 import io.keydesk.acl.Grant;
 import io.keydesk.core.Kind;
+import io.keydesk.identity.PrincipalStore;
 import io.keydesk.object.DroppedObjects;
 import io.keydesk.object.Securable;
 import java.util.List;
@@ -15,7 +16,13 @@ public class KeyHolderCheck {
     private final DroppedObjects dropped;
     private final EffectiveGrants grants;
 
-    KeyHolderCheck(DroppedObjects dropped, EffectiveGrants grants) {
+    private final PrincipalStore principals;
+    private final Restrictions restrictions;
+
+    KeyHolderCheck(
+            DroppedObjects dropped, EffectiveGrants grants, PrincipalStore principals, Restrictions restrictions) {
+        this.principals = principals;
+        this.restrictions = restrictions;
         this.dropped = dropped;
         this.grants = grants;
     }
@@ -26,7 +33,18 @@ public class KeyHolderCheck {
      */
     public boolean couldGet(Caller caller, LiveKey key, UUID objectId) {
         List<Securable> chain = chain(objectId);
-        return couldGet(caller, key, chain, chain.get(chain.size() - 1).kind().nameSpace());
+        return couldGet(caller, key, chain, chain.get(chain.size() - 1).kind().nameSpace())
+                && (key.holderId().equals(caller.id()) || !isRestricted(key.holderId(), chain));
+    }
+
+    /** Tells whether a row filter or a column mask keeps the principal from the files of the last object in the chain. */
+    public boolean isRestricted(UUID holderId, List<Securable> chain) {
+        return chain.get(chain.size() - 1).kind().nameSpace() == Kind.TABLE
+                && principals
+                        .byId(holderId)
+                        .flatMap(holder ->
+                                restrictions.on(chain, holderId, holder.name(), grants.identitiesAsLastSeen(holderId)))
+                        .isPresent();
     }
 
     /** Tells whether the holder could get a key like this one for any new table in the schema of the key's own object. */

@@ -94,6 +94,14 @@ public enum Operation implements AuditAction {
     WITHDRAW_ACCESS_REQUEST,
     CONTAIN_PRINCIPAL,
     HAND_OVER,
+    /** This creates or replaces a row filter or a column mask. */
+    SET_POLICY,
+    DELETE_POLICY,
+    /** This opens the folder of a table that was dropped under a policy. Its target is the object on which the policy stands. */
+    RELEASE_FOLDER,
+    /** This is all that a filter worker does. */
+    BUILD_FILTERED_COPY,
+    DELETE_FILTERED_COPY,
 
     // The server records the rest of its own accord. Only the last two have a caller, and any caller may do those.
     EXPIRE_STAGING_TABLE,

@@ -25,6 +25,7 @@ import static io.keydesk.core.Privilege.USE_SCHEMA;
 import static io.keydesk.core.Privilege.WRITE_FILES;
 import static io.keydesk.core.Privilege.WRITE_VOLUME;
 
+import com.google.common.collect.Sets;
 import io.keydesk.core.Kind;
 import io.keydesk.core.Privilege;
 import java.util.EnumSet;
@@ -81,6 +82,37 @@ final class Policy {
             EnumSet.of(Operation.UPDATE, Operation.DROP, Operation.VEND_READ, Operation.VEND_READ_WRITE);
     private static final Set<Kind> TABLES_AND_SCHEMAS = EnumSet.of(Kind.SCHEMA, Kind.TABLE, Kind.STAGING_TABLE);
 
+    /** A caller whom a row filter or a column mask restricts does these to its filtered copy, and not to the table. */
+    static final Set<Operation> DONE_TO_COPY = Sets.immutableEnumSet(Operation.GET, Operation.VEND_READ);
+
+    /** These neither write a table nor give out anything from its files. Any other operation is closed to a restricted caller. */
+    static final Set<Operation> OPEN_TO_RESTRICTED = Sets.immutableEnumSet(
+            Operation.GET,
+            Operation.VEND_READ,
+            Operation.LOOK_UP,
+            Operation.UPDATE,
+            Operation.DROP,
+            Operation.CHANGE_OWNER,
+            Operation.CHANGE_GRANTS,
+            Operation.READ_GRANTS,
+            Operation.RENAME_TABLE,
+            Operation.FINISH_STAGING,
+            Operation.ADMINISTER,
+            Operation.RESTORE,
+            Operation.PURGE,
+            Operation.CHECK_HEALTH,
+            Operation.REGISTER_CONTRACT,
+            Operation.READ_TAGS,
+            Operation.APPLY_TAG,
+            Operation.REQUEST_ACCESS,
+            Operation.APPROVE_ACCESS_REQUEST,
+            Operation.DENY_ACCESS_REQUEST,
+            Operation.WITHDRAW_ACCESS_REQUEST,
+            Operation.SET_POLICY,
+            Operation.DELETE_POLICY,
+            Operation.RELEASE_FOLDER,
+            Operation.DELETE_FILTERED_COPY);
+
     private record Question(Operation operation, Kind target) {}
 
     private static final Map<Question, Requirement> REQUIREMENTS = new ConcurrentHashMap<>();
@@ -133,6 +165,9 @@ final class Policy {
             case COMMIT, RECORD_LINEAGE -> all(USES_SCHEMA, holds(MODIFY, self));
             case READ_COMMITS -> all(USES_SCHEMA, holds(SELECT, self));
             case CHECK_HEALTH -> any(ADMIN, controls(target), mayGetKey(target, READ_KEY));
+            case BUILD_FILTERED_COPY -> holds(Privilege.BUILD_FILTERED_COPIES, METASTORE);
+            case SET_POLICY, DELETE_POLICY, RELEASE_FOLDER, DELETE_FILTERED_COPY ->
+                rule(Operation.CHANGE_GRANTS, target);
             case CHANGE_OWNER, CHANGE_GRANTS, RESTORE, PURGE, RECONCILE, APPLY_RECONCILIATION, CHECK_STORAGE ->
                 any(ADMIN, controls(target));
             case READ_GRANTS ->

@@ -35,7 +35,19 @@ public final class Population {
     public record Person(Principal principal, Map<UUID, List<Membership>> paths) {}
 
     /** What a person can do to one object, and the grants that give it. */
-    public record Access(List<AccessType> actions, List<Grant> via) {}
+    public record Access(List<AccessType> actions, List<Grant> via, List<Restriction.PolicyRef> restrictedBy) {
+        /** Returns what is left of this access under these policies. A restricted caller cannot write. */
+        Access under(List<Restriction.PolicyRef> policies) {
+            return policies.isEmpty()
+                    ? this
+                    : new Access(
+                            actions.stream()
+                                    .filter(action -> action.isLeftBy(policies))
+                                    .toList(),
+                            via,
+                            policies);
+        }
+    }
 
     private final GroupGraph groups;
 
@@ -67,7 +79,8 @@ public final class Population {
      *
      * @param grantsOn gives everyone's grants on the object, or on one of its ancestors
      */
-    public Map<Person, Access> accessTo(TreePosition object, Function<UUID, List<Grant>> grantsOn) {
+    public Map<Person, Access> accessTo(
+            TreePosition object, Function<UUID, List<Grant>> grantsOn, Restrictions.OfTable policies) {
         Map<UUID, List<Grant>> byHolder = new HashMap<>();
         BitSet candidates = new BitSet();
         for (UUID level : object.ids()) {
@@ -86,13 +99,16 @@ public final class Population {
         candidates.stream().mapToObj(people::get).forEach(person -> {
             List<UUID> holders = new ArrayList<>(person.paths().keySet());
             holders.retainAll(byHolder.keySet());
-            Access access = byHolders.computeIfAbsent(
-                    holders,
-                    first -> decide(
-                            object,
-                            holders.stream()
-                                    .flatMap(id -> requireNonNull(byHolder.get(id)).stream())
-                                    .toList()));
+            Access access = byHolders
+                    .computeIfAbsent(
+                            holders,
+                            first -> decide(
+                                    object,
+                                    holders.stream()
+                                            .flatMap(id -> requireNonNull(byHolder.get(id)).stream())
+                                            .toList()))
+                    .under(policies.restricting(
+                            person.principal().name(), person.paths().keySet()));
             if (!access.actions().isEmpty()) {
                 found.put(person, access);
             }
@@ -112,7 +128,7 @@ public final class Population {
                         .via());
             }
         }
-        return new Access(List.copyOf(actions), List.copyOf(via));
+        return new Access(List.copyOf(actions), List.copyOf(via), List.of());
     }
 
     /** Shows how the grants behind an access reach the person. */

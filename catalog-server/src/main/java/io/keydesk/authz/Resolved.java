@@ -1,17 +1,21 @@
 package io.keydesk.authz;
 
+import com.google.common.base.Suppliers;
 import io.keydesk.acl.PrivilegeFilter;
 import io.keydesk.change.AuditEvent;
 import io.keydesk.core.Address;
 import io.keydesk.core.Kind;
 import io.keydesk.core.Privilege;
+import io.keydesk.object.NameHistory;
 import io.keydesk.object.Securable;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This is an object that was only looked up. The caller may be allowed nothing on it, so this gives out neither its
@@ -27,11 +31,47 @@ public sealed class Resolved permits Authorized {
     private final Caller caller;
     private final Set<UUID> identities;
 
-    Resolved(Caller caller, Set<UUID> identities, List<Securable> levels, EffectivePrivileges privileges) {
+    /** This is null unless the object is a table, and policies count for this look at it. */
+    private final @Nullable Supplier<Optional<Restriction>> restriction;
+
+    /** @param restrictions null if no row filter or column mask counts, as for a dropped object */
+    Resolved(
+            Caller caller,
+            Set<UUID> identities,
+            List<Securable> levels,
+            EffectivePrivileges privileges,
+            @Nullable Restrictions restrictions) {
+        this.restriction =
+                restrictions == null || levels.get(levels.size() - 1).kind().nameSpace() != Kind.TABLE
+                        ? null
+                        : Suppliers.memoize(() -> restrictions.on(levels, caller.id(), caller.name(), identities));
         this.caller = caller;
         this.identities = identities;
         this.levels = List.copyOf(levels);
         this.privileges = privileges;
+    }
+
+    Resolved(Resolved object) {
+        this.caller = object.caller;
+        this.identities = object.identities;
+        this.levels = object.levels;
+        this.privileges = object.privileges;
+        this.restriction = object.restriction;
+    }
+
+    /** Returns what row filters and column masks leave of this table for the caller. It is empty if they leave all. */
+    public Optional<Restriction> restriction() {
+        return restriction == null ? Optional.empty() : restriction.get();
+    }
+
+    /** Tells whether a policy could restrict the caller here. None does for a filter worker's lease, or for what is no table. */
+    public boolean isSubjectToPolicies() {
+        return restriction != null;
+    }
+
+    /** Returns the object's name and ids, as the reports take them. */
+    public NameHistory.TreePosition position() {
+        return new NameHistory.TreePosition(address(), chainIds(), /* existed= */ true);
     }
 
     public Caller caller() {
@@ -80,7 +120,13 @@ public sealed class Resolved permits Authorized {
     }
 
     Decision decide(Operation operation) {
-        return Policy.decide(operation, kind(), caller.token().kind(), privileges);
+        Decision decision = Policy.decide(operation, kind(), caller.token().kind(), privileges);
+        // A staging table has no copy, and a key for it would open the table that it becomes.
+        boolean closed = !Policy.OPEN_TO_RESTRICTED.contains(operation)
+                || (kind() == Kind.STAGING_TABLE && operation == Operation.VEND_READ);
+        return closed && decision instanceof Decision.Allowed
+                ? restriction().<Decision>map(Decision.Restricted::new).orElse(decision)
+                : decision;
     }
 
     /**

@@ -50,6 +50,10 @@ public class TrashGate {
         List<UUID> ids = chain.stream().map(Securable::id).toList();
         Set<UUID> identities = grants.identitiesOf(caller);
         return new Resolved(
-                caller, identities, chain, EffectivePrivileges.of(ids, grants.heldIfRestored(identities, levels)));
+                caller,
+                identities,
+                chain,
+                EffectivePrivileges.of(ids, grants.heldIfRestored(identities, levels)),
+                /* restrictions= */ null);
     }
 }

@@ -72,6 +72,17 @@ class CacheEviction {
         markStale(event.securableId());
     }
 
+    @FirstListener
+    void on(CatalogEvent.PoliciesChanged event) {
+        markStale(event.securableId());
+        markStale(CacheTags.POLICIES);
+    }
+
+    @FirstListener
+    void on(CatalogEvent.Retagged event) {
+        markStale(event.securableId());
+    }
+
     /** Grants are cached by their objects, and the event does not say which objects those are. */
     @FirstListener
     void on(CatalogEvent.AllGrantsEnding event) {

@@ -98,6 +98,12 @@ public sealed interface CatalogEvent {
     /** A privilege on the object was granted or revoked. */
     record GrantsChanged(UUID securableId) implements CatalogEvent {}
 
+    /** A row filter or a column mask on the object is about to be set or deleted. */
+    record PoliciesChanged(UUID securableId) implements CatalogEvent {}
+
+    /** A tag on the object, or on one of its columns, is about to be set or removed. */
+    record Retagged(UUID securableId) implements CatalogEvent {}
+
     /** All grants of a principal are about to end. They are still in force, so a listener can find what the principal owns. */
     record AllGrantsEnding(UUID principalId) implements CatalogEvent {}
 

@@ -33,7 +33,8 @@ public enum Privilege {
     READ_AUDIT,
     IMPERSONATE,
     EXTERNAL_USE_SCHEMA,
-    APPLY_TAG;
+    APPLY_TAG,
+    BUILD_FILTERED_COPIES;
 
     /** Reads a privilege that is to be granted on, or revoked from, an object of this kind. */
     public static Privilege parseFor(Kind kind, String text) {
@@ -56,7 +57,8 @@ public enum Privilege {
         boolean container = kind == Kind.CATALOG || kind == Kind.SCHEMA;
         return switch (this) {
             case OWNER -> false;
-            case CREATE_CATALOG, CREATE_STORAGE_CREDENTIAL, READ_AUDIT, IMPERSONATE -> kind == Kind.METASTORE;
+            case CREATE_CATALOG, CREATE_STORAGE_CREDENTIAL, READ_AUDIT, IMPERSONATE, BUILD_FILTERED_COPIES ->
+                kind == Kind.METASTORE;
             case CREATE_EXTERNAL_LOCATION -> kind == Kind.METASTORE || kind == Kind.CREDENTIAL;
             case USE_CATALOG, CREATE_SCHEMA -> kind == Kind.CATALOG;
             case USE_SCHEMA, CREATE_TABLE, CREATE_FUNCTION, CREATE_VOLUME, CREATE_MODEL -> container;
@@ -78,6 +80,11 @@ public enum Privilege {
      */
     public boolean isOnlyRecorded() {
         return this == EXTERNAL_USE_SCHEMA;
+    }
+
+    /** Tells whether only a service can hold this privilege, and only by a grant to itself. Each reaches past the grants on tables. */
+    public boolean isOnlyForServices() {
+        return this == IMPERSONATE || this == BUILD_FILTERED_COPIES;
     }
 
     /** Returns the privilege as Unity Catalog spells it. */

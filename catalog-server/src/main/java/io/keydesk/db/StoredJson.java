@@ -1,6 +1,7 @@
 package io.keydesk.db;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.keydesk.core.Name;
 import io.keydesk.core.RoleArn;
 import io.keydesk.core.StoragePath;
 import java.util.function.Function;
@@ -25,6 +26,8 @@ public final class StoredJson {
             .addModule(new SimpleModule()
                     .addSerializer(StoragePath.class, asText(StoragePath::url))
                     .addDeserializer(StoragePath.class, fromText(StoragePath::ofUrl))
+                    .addSerializer(Name.class, ToStringSerializer.instance)
+                    .addDeserializer(Name.class, fromText(Name::ofPrincipal))
                     .addSerializer(RoleArn.class, ToStringSerializer.instance)
                     .addDeserializer(RoleArn.class, fromText(RoleArn::new)))
             // A flag that an earlier release did not write is false.

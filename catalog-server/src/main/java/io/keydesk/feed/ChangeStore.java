@@ -50,6 +50,8 @@ class ChangeStore {
             Operation.REVOKE_TOKEN,
             Operation.CHECK_STORAGE,
             Operation.RECONCILE,
+            Operation.BUILD_FILTERED_COPY,
+            Operation.DELETE_FILTERED_COPY,
             Operation.CREATE_STAGING_TABLE,
             Operation.EXPIRE_STAGING_TABLE);
 

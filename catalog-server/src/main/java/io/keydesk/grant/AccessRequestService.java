@@ -12,6 +12,7 @@ import io.keydesk.authz.Gate;
 import io.keydesk.authz.Governance;
 import io.keydesk.authz.Operation;
 import io.keydesk.authz.Resolved;
+import io.keydesk.authz.Restrictions;
 import io.keydesk.change.AuditEvent;
 import io.keydesk.core.Address;
 import io.keydesk.core.ErrorCode;
@@ -25,7 +26,6 @@ import io.keydesk.core.Privilege;
 import io.keydesk.core.TextLimits;
 import io.keydesk.grant.AccessRequest.State;
 import io.keydesk.identity.Principal;
-import io.keydesk.object.NameHistory.TreePosition;
 import io.keydesk.object.PageTokens;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -211,9 +211,7 @@ public class AccessRequestService {
                 .collect(Collectors.toSet());
         return grants
                 .populationOf(managers, Moment.PRESENT)
-                .accessTo(
-                        new TreePosition(object.address(), object.chainIds(), /* existed= */ true),
-                        id -> onChain.getOrDefault(id, List.of()))
+                .accessTo(object.position(), id -> onChain.getOrDefault(id, List.of()), Restrictions.OfTable.NONE)
                 .entrySet()
                 .stream()
                 .filter(entry -> entry.getValue().actions().contains(AccessType.MANAGE))

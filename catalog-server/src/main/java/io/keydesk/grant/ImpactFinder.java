@@ -12,6 +12,7 @@ import io.keydesk.authz.EffectiveGrants;
 import io.keydesk.authz.Gate;
 import io.keydesk.authz.Operation;
 import io.keydesk.authz.Population;
+import io.keydesk.authz.Restrictions;
 import io.keydesk.core.Address;
 import io.keydesk.core.Moment;
 import io.keydesk.core.Name;
@@ -55,7 +56,16 @@ public class ImpactFinder {
     private final TreeWalk tree;
     private final MemoryBudget budget;
 
-    ImpactFinder(Gate gate, PrincipalStore principals, EffectiveGrants grants, TreeWalk tree, MemoryBudget budget) {
+    private final Restrictions restrictions;
+
+    ImpactFinder(
+            Gate gate,
+            PrincipalStore principals,
+            EffectiveGrants grants,
+            TreeWalk tree,
+            MemoryBudget budget,
+            Restrictions restrictions) {
+        this.restrictions = restrictions;
         this.budget = budget;
         this.gate = gate;
         this.principals = principals;
@@ -81,7 +91,7 @@ public class ImpactFinder {
                         holder,
                         after.computeIfAbsent(object.id(), id -> new ArrayList<>()))) {
                     holders.add(holder.id());
-                    roots.put(object.id(), new TreePosition(object.address(), object.chainIds(), /* existed= */ true));
+                    roots.put(object.id(), object.position());
                 }
             });
         }
@@ -124,11 +134,13 @@ public class ImpactFinder {
             room -= batch.size();
             Map<UUID, List<Grant>> stored = byObject(
                     batch.stream().flatMap(object -> object.ids().stream()).collect(Collectors.toSet()));
+            Restrictions.Snapshot inForce = restrictions.at(Moment.PRESENT);
             for (TreePosition object : batch) {
+                Restrictions.OfTable policies = inForce.on(object.ids());
                 Map<Population.Person, Population.Access> before =
-                        people.accessTo(object, id -> stored.getOrDefault(id, List.of()));
-                Map<Population.Person, Population.Access> after =
-                        people.accessTo(object, id -> changed.getOrDefault(id, stored.getOrDefault(id, List.of())));
+                        people.accessTo(object, id -> stored.getOrDefault(id, List.of()), policies);
+                Map<Population.Person, Population.Access> after = people.accessTo(
+                        object, id -> changed.getOrDefault(id, stored.getOrDefault(id, List.of())), policies);
                 addDifference(after, before, object.address(), gains);
                 addDifference(before, after, object.address(), losses);
                 if (gains.size() + losses.size() > MAX_EFFECTS) {

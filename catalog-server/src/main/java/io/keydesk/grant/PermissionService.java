@@ -155,9 +155,11 @@ public class PermissionService {
         Principal principal = wanted.add().isEmpty()
                 ? principals.grantee(wanted.principal())
                 : principals.recipient(wanted.principal());
-        if (wanted.add().contains(Privilege.IMPERSONATE) && principal.type() != Principal.Type.SERVICE) {
-            throw Failure.invalid("IMPERSONATE can be granted only to a service, and " + principal.name() + " is a "
-                    + principal.type().noun() + ".");
+        for (Privilege privilege : wanted.add()) {
+            if (privilege.isOnlyForServices() && principal.type() != Principal.Type.SERVICE) {
+                throw Failure.invalid(privilege + " can be granted only to a service, and " + principal.name()
+                        + " is a " + principal.type().noun() + ".");
+            }
         }
         Set<Privilege> granted = new TreeSet<>(wanted.add());
         Set<Privilege> revoked = new TreeSet<>();

@@ -46,6 +46,21 @@ public record Finding(
                         + ", and lacks that tag. Its lineage names the source.");
     }
 
+    /** Returns the finding for a caller whom a policy restricts. The name of a file, or a reader's error, can hold a row's values. */
+    Finding withoutValues() {
+        return switch (type) {
+            case MISSING_STORAGE, OPEN_STORAGE, NO_PRODUCT, UNTAGGED_COPY, BROKEN_POLICY -> this;
+            default ->
+                new Finding(
+                        type,
+                        tableId,
+                        table,
+                        String.valueOf(table),
+                        0,
+                        "The details are shown only to those whom no policy restricts on this table.");
+        };
+    }
+
     public StoragePath orphanFolder() {
         return folder != null ? folder : StoragePath.parse(location);
     }
@@ -73,6 +88,8 @@ public record Finding(
         /** The Delta table is set to be served to Iceberg's clients, and some or all of them are refused. */
         NOT_CONVERTIBLE,
         /** Lineage derives one of the table's columns from a tagged one, and it lacks the tag. */
-        UNTAGGED_COPY
+        UNTAGGED_COPY,
+        /** A row filter or a column mask no longer suits the table, or a filtered copy cannot be built. */
+        BROKEN_POLICY
     }
 }

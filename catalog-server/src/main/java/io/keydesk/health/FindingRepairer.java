@@ -15,7 +15,7 @@ import io.keydesk.namespace.ObjectLifecycle;
 import io.keydesk.settings.Settings;
 import io.keydesk.storage.FolderClaimStore;
 import io.keydesk.storage.FolderOpener;
-import io.keydesk.storage.LocationRules;
+import io.keydesk.storage.ManagedStorage;
 import io.keydesk.storage.files.StoredFolder;
 import io.keydesk.table.format.Inspection;
 import io.keydesk.table.format.TableFormat;
@@ -56,7 +56,7 @@ class FindingRepairer {
     private final ObjectLifecycle lifecycle;
     private final FolderClaimStore claims;
     private final FolderOpener folders;
-    private final LocationRules locations;
+    private final ManagedStorage managedStorage;
     private final TableHealthService health;
     private final OrphanFinder orphans;
     private final TrashStore trash;
@@ -70,7 +70,7 @@ class FindingRepairer {
             ObjectLifecycle lifecycle,
             FolderClaimStore claims,
             FolderOpener folders,
-            LocationRules locations,
+            ManagedStorage managedStorage,
             TableHealthService health,
             OrphanFinder orphans,
             TrashStore trash,
@@ -82,7 +82,7 @@ class FindingRepairer {
         this.lifecycle = lifecycle;
         this.claims = claims;
         this.folders = folders;
-        this.locations = locations;
+        this.managedStorage = managedStorage;
         this.health = health;
         this.orphans = orphans;
         this.trash = trash;
@@ -142,7 +142,7 @@ class FindingRepairer {
     }
 
     private boolean isInManagedStorage(StoragePath folder) {
-        return locations.sharedStorage().contains(folder)
+        return managedStorage.shared().contains(folder)
                 || claims.holderOf(FolderClaimStore.Purpose.MANAGED_STORAGE, folder)
                         .isPresent();
     }

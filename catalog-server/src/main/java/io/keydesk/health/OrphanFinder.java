@@ -7,6 +7,7 @@ import io.keydesk.object.DroppedObjects;
 import io.keydesk.object.Securable;
 import io.keydesk.storage.FolderClaimStore;
 import io.keydesk.storage.FolderOpener;
+import io.keydesk.storage.ManagedStorage;
 import io.keydesk.storage.files.StoredFolder;
 import java.io.IOException;
 import java.util.List;
@@ -23,8 +24,11 @@ class OrphanFinder {
     /** At the top of managed storage, these folders hold one folder for each object. */
     private static final Set<String> OBJECT_GROUPS = Set.of("tables", "volumes", "models");
 
-    /** In shared storage, these folders hold the prefixes of catalogs and schemas whose root is the default one. */
-    private static final Set<String> CONTAINER_GROUPS = Set.of("catalogs", "schemas");
+    /**
+     * In shared storage, the first two hold the prefixes of catalogs and schemas whose root is the default one. Filtered copies have a
+     * cleaner of their own.
+     */
+    private static final Set<String> PASSED_OVER = Set.of("catalogs", "schemas", ManagedStorage.FILTERED);
 
     private final FolderOpener folders;
     private final FolderClaimStore claims;
@@ -57,7 +61,7 @@ class OrphanFinder {
     private void search(StoragePath folder, boolean isTopLevel, Consumer<Finding> report) throws IOException {
         for (String name : folders.open(folder, false).subfolders()) {
             StoragePath child = child(folder, name).orElse(null);
-            if (child == null || (isTopLevel && CONTAINER_GROUPS.contains(name)) || isHeld(child)) {
+            if (child == null || (isTopLevel && PASSED_OVER.contains(name)) || isHeld(child)) {
                 continue;
             }
             if ((isTopLevel && OBJECT_GROUPS.contains(name))

@@ -11,7 +11,7 @@ import io.keydesk.object.ChildStore;
 import io.keydesk.object.Securable;
 import io.keydesk.product.Product;
 import io.keydesk.runtime.ServerLifecycle;
-import io.keydesk.storage.LocationRules;
+import io.keydesk.storage.ManagedStorage;
 import io.keydesk.table.format.CheckMemory;
 import io.keydesk.tag.UntaggedCopyFinder;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ class ReconciliationScanner {
 
     private final ReconciliationStore scans;
     private final ChildStore children;
-    private final LocationRules locations;
+    private final ManagedStorage managedStorage;
     private final TableChecker checker;
     private final OrphanFinder orphans;
     private final UntaggedCopyFinder copies;
@@ -52,7 +52,7 @@ class ReconciliationScanner {
     ReconciliationScanner(
             ReconciliationStore scans,
             ChildStore children,
-            LocationRules locations,
+            ManagedStorage managedStorage,
             TableChecker checker,
             OrphanFinder orphans,
             UntaggedCopyFinder copies,
@@ -60,7 +60,7 @@ class ReconciliationScanner {
             ServerLifecycle server) {
         this.scans = scans;
         this.children = children;
-        this.locations = locations;
+        this.managedStorage = managedStorage;
         this.checker = checker;
         this.orphans = orphans;
         this.copies = copies;
@@ -179,7 +179,7 @@ class ReconciliationScanner {
 
         private void scanTable(Securable schema, Securable table, Address address) {
             StoragePath location = table.details().location();
-            if (location != null && locations.sharedStorage().contains(location)) {
+            if (location != null && managedStorage.shared().contains(location)) {
                 usesSharedStorage = true;
             }
             TableChecker.Result result = checker.check(table, address, CheckMemory.UNCOUNTED);
@@ -187,6 +187,7 @@ class ReconciliationScanner {
                 tablesCheckedInPart++;
             }
             List<Finding> findings = new ArrayList<>(result.findings());
+            findings.addAll(checker.checkPolicies(table, address));
             if (catalogHasProducts && Product.of(schema).isEmpty()) {
                 findings.add(new Finding(
                         Finding.Type.NO_PRODUCT,
@@ -211,15 +212,15 @@ class ReconciliationScanner {
             Securable target = container.target();
             storageToSearch.addAll(orphans.ownStorage(target));
             Set<StoragePath> shared = new LinkedHashSet<>();
-            StoragePath managedStorage = locations.managedStorage(container.chain());
+            StoragePath own = managedStorage.of(container.chain());
             if (target.managedLocation().isPresent()) {
-                storageToSearch.add(managedStorage);
+                storageToSearch.add(own);
             } else {
-                shared.add(managedStorage);
+                shared.add(own);
             }
             // Tables that are older than their catalog's storage root stay where they were made.
             if (usesSharedStorage) {
-                shared.add(locations.sharedStorage());
+                shared.add(managedStorage.shared());
             }
             if (container.permits(Operation.ADMINISTER)) {
                 storageToSearch.addAll(shared);

@@ -14,6 +14,7 @@ import io.keydesk.core.Kind;
 import io.keydesk.core.Page;
 import io.keydesk.core.PageRequest;
 import io.keydesk.object.PageTokens;
+import io.keydesk.policy.RestrictedFolderService;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
@@ -67,6 +68,7 @@ public class ReconciliationService {
     private final ReconciliationScanner scanner;
     private final FindingRepairer repairer;
     private final PageTokens tokens;
+    private final RestrictedFolderService restrictedFolders;
 
     ReconciliationService(
             Gate gate,
@@ -74,7 +76,9 @@ public class ReconciliationService {
             ReconciliationStore scans,
             ReconciliationScanner scanner,
             FindingRepairer repairer,
-            PageTokens tokens) {
+            PageTokens tokens,
+            RestrictedFolderService restrictedFolders) {
+        this.restrictedFolders = restrictedFolders;
         this.gate = gate;
         this.governance = governance;
         this.scans = scans;
@@ -104,11 +108,25 @@ public class ReconciliationService {
                 scan,
                 within,
                 tokens.pageByNumber(
-                        scans.findings(id, tokens.number(request, listName), request.size() + 1),
-                        request,
-                        listName,
-                        Reconciliation.Item::id),
+                                scans.findings(id, tokens.number(request, listName), request.size() + 1),
+                                request,
+                                listName,
+                                Reconciliation.Item::id)
+                        .map(item -> shownTo(caller, item)),
                 scans.countSpared(id));
+    }
+
+    /** A finding can name a table's files, which a caller who is restricted there must not learn. */
+    private Reconciliation.Item shownTo(Caller caller, Reconciliation.Item item) {
+        UUID tableId = item.finding().tableId();
+        if (tableId == null
+                || !gate.lookUp(caller, tableId)
+                        .map(table -> table.restriction().isPresent())
+                        .orElseGet(() -> restrictedFolders.holdsFilesOf(tableId))) {
+            return item;
+        }
+        String outcome = item.outcome() == null || item.settled() ? item.outcome() : "Spared.";
+        return new Reconciliation.Item(item.id(), item.finding().withoutValues(), outcome, item.settled());
     }
 
     /** Lists the scans of the catalogs and schemas that the caller may scan, the newest first. */
@@ -145,7 +163,7 @@ public class ReconciliationService {
                         .forEach(remedy -> reach.put(
                                 remedy,
                                 reach.getOrDefault(remedy, new Reach(remedy, 0, 0, List.of()))
-                                        .plus(item.finding()))));
+                                        .plus(shownTo(caller, item).finding()))));
         return List.copyOf(reach.values());
     }
 

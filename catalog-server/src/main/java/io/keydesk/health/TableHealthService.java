@@ -1,5 +1,6 @@
 package io.keydesk.health;
 
+import com.google.common.collect.Streams;
 import io.keydesk.authz.Authorized;
 import io.keydesk.authz.Caller;
 import io.keydesk.authz.Gate;
@@ -10,7 +11,6 @@ import io.keydesk.request.MemoryBudget;
 import io.keydesk.table.format.CheckMemory;
 import io.keydesk.tag.UntaggedCopyFinder;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -41,15 +41,22 @@ public class TableHealthService {
     public Health of(Caller caller, Address address) {
         Authorized table = gate.require(caller, Operation.CHECK_HEALTH, address);
         TableChecker.Result result = check(table);
+        boolean restricted = table.restriction().isPresent();
         return new Health(
                 result.inspected() == null ? null : result.inspected().version(),
-                Stream.concat(
-                                result.findings().stream(),
+                Streams.concat(
+                                result.findings().stream()
+                                        .map(finding -> restricted ? finding.withoutValues() : finding)
+                                        .distinct(),
+                                checker.checkPolicies(table.target(), table.address()).stream(),
                                 copies.in(caller, table.id()).stream()
                                         .map(copy -> Finding.untaggedCopy(
                                                 table.id(), table.address(), copy.column(), copy.missing())))
                         .toList(),
-                result.notChecked());
+                restricted && !result.notChecked().isEmpty()
+                        ? List.of(
+                                "The table was checked only in part. Those whom no policy restricts are told what was left out.")
+                        : result.notChecked());
     }
 
     /** Checks a table for a request. Unlike a background scan, it takes the memory that it needs from the budget. */

@@ -241,6 +241,12 @@ public class PrincipalStore {
                 .toList();
     }
 
+    /** Finds the last principal that had the name at the moment. A deleted one counts too, because its keys may still work. */
+    public Principal lastCalled(Name name, Moment moment) {
+        List<Principal> named = calledAt(name, moment);
+        return named.isEmpty() ? grantee(name) : named.get(named.size() - 1);
+    }
+
     /** Returns a page in the order of creation, so that a new principal never shifts an earlier page. */
     public List<Principal> page(Principal.Type type, int skip, int count) {
         return count == 0

@@ -37,6 +37,7 @@ public class ObjectLifecycle {
     private final DropWriter dropWriter;
     private final ObjectReader objects;
     private final List<ContainerRule> containerRules;
+    private final List<MoveRule> moveRules;
 
     ObjectLifecycle(
             Gate gate,
@@ -45,7 +46,9 @@ public class ObjectLifecycle {
             PrincipalStore principals,
             DropWriter dropWriter,
             ObjectReader objects,
-            List<ContainerRule> containerRules) {
+            List<ContainerRule> containerRules,
+            List<MoveRule> moveRules) {
+        this.moveRules = moveRules;
         this.gate = gate;
         this.securables = securables;
         this.grants = grants;
@@ -134,6 +137,7 @@ public class ObjectLifecycle {
 
     /** Gives the change's target a name in another parent, or in the same. The caller has found that name free. */
     public Securable move(Change change, Authorized parent, Name name) {
+        moveRules.forEach(rule -> rule.checkMove(change.authorized(), parent));
         Securable old = change.authorized().target();
         Securable moved = new Securable(
                 old.id(), parent.target().id(), old.kind(), name, old.details(), old.created(), change.stamp());

@@ -56,7 +56,7 @@ public class ObjectReader {
 
     public ObjectEntry get(Caller caller, Address address) {
         Authorized found = gate.require(caller, Operation.GET, address);
-        return entry(shownTo(caller, found.target()), found.address());
+        return entry(redacted(caller, found.target()), found.address());
     }
 
     /** Lists the children that {@link #get} would return to this caller, in name order. Large ones end the page early. */
@@ -148,9 +148,11 @@ public class ObjectReader {
     private List<ObjectEntry> entries(Caller caller, List<ListedObject> listed) {
         Map<UUID, String> owners = owners(listed.stream().map(ListedObject::id).toList());
         List<ObjectEntry> entries = new ArrayList<>(listed.size());
+        UnaryOperator<Securable> view = gate.viewOf(caller);
         for (ListedObject child : listed) {
             children.load(child.child())
-                    .map(object -> new ObjectEntry(shownTo(caller, object), child.address(), owners.get(child.id())))
+                    .map(object -> new ObjectEntry(
+                            redacted(caller, view.apply(object)), child.address(), owners.get(child.id())))
                     .ifPresent(entries::add);
         }
         return entries;
@@ -168,6 +170,10 @@ public class ObjectReader {
 
     /** Returns the object without what any capability hides from this caller. */
     public Securable shownTo(Caller caller, Securable object) {
+        return redacted(caller, gate.viewOf(caller).apply(object));
+    }
+
+    private Securable redacted(Caller caller, Securable object) {
         Securable shown = object;
         for (ObjectRedactor redactor : redactors) {
             shown = redactor.shownTo(caller, shown);

@@ -41,6 +41,11 @@ public interface Details {
         return location() != null;
     }
 
+    /** Tells whether these are the details of a filtered copy, which a restricted caller is shown in the place of a table's own. */
+    default boolean showsCopy() {
+        return false;
+    }
+
     /** Tells whether a client named the object's folder, so that the server did not choose it. */
     default boolean placedByClient() {
         return false;

@@ -8,6 +8,7 @@ import io.keydesk.db.SqlBatches;
 import io.keydesk.db.SqlTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -61,6 +62,13 @@ public class DroppedObjects {
     /** Finds an object, whether it is dropped or not. */
     public Optional<Securable> object(UUID id) {
         return rows.findByIdIn(List.of(id)).stream().findFirst().map(row -> row.value(detailsReader));
+    }
+
+    /** Does the same for a batch of objects. */
+    public List<Securable> objects(Collection<UUID> ids) {
+        return rows.findByIdIn(ids).stream()
+                .map(row -> row.value(detailsReader))
+                .toList();
     }
 
     /** Finds a table of the drop whose Iceberg UUID belongs to a live table, or to one that was dropped later. */

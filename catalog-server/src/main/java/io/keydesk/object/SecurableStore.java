@@ -221,12 +221,16 @@ public class SecurableStore {
         return rows.lockDetails(id).map(json -> detailsReader.read(kind, json));
     }
 
+    /** Returns the live objects that hold this one, from the metastore down, and then this one. */
+    public List<Securable> chainTo(Securable object) {
+        return Stream.concat(containersOf(object).stream(), Stream.of(object)).toList();
+    }
+
     /** Returns the live objects that hold this one, from the metastore down. */
     public List<Securable> containersOf(Securable object) {
         return Optional.ofNullable(object.parentId())
                 .flatMap(this::byId)
-                .map(parent -> Stream.concat(containersOf(parent).stream(), Stream.of(parent))
-                        .toList())
+                .map(this::chainTo)
                 .orElse(List.of());
     }
 }

@@ -120,6 +120,12 @@ public class IncidentService {
                     "It may act for users, so it could also read whatever any of them but the admins can. The keys that it got for them are"
                             + " listed under those users, and may still work. The audit trail names it as their actor.");
         }
+        if (grants.heldBy(Set.of(principal.id()), metastore.id()).stream()
+                .anyMatch(grant -> grant.privilege() == Privilege.BUILD_FILTERED_COPIES)) {
+            notChecked.add("It is a filter worker, so it has had the keys of the mask HASH,"
+                    + " and could have changed the rows of the copies that it"
+                    + " built. Delete those copies, and delete and set again the policies that hash.");
+        }
         Page<KeyReport.Key> live = keys.heldBy(caller, principal, LARGEST_PAGE);
         if (live.nextToken() != null) {
             notChecked.add("It has more keys than are listed. The report of keys has them all.");

@@ -283,12 +283,17 @@ public class ContractService {
         Drift.Observed observe(Securable table) {
             if (last == null || !last.table().id().equals(table.id())) {
                 SpotCheck.Result storage = clock.instant().isBefore(deadline)
-                        ? spotCheck.of(table)
+                        ? spotCheck.of(ownOf(table))
                         : SpotCheck.Result.unknown(
                                 "the other tables of this page took all of its time. Ask for a smaller page");
-                last = new Drift.Observed(table, states.of(table.id()), storage);
+                last = new Drift.Observed(ownOf(table), states.of(table.id()), storage);
             }
             return last;
+        }
+
+        /** A contract is about the table itself, also for a caller who is shown a filtered copy. Drift quotes none of its values. */
+        private Securable ownOf(Securable table) {
+            return table.details().showsCopy() ? securables.byId(table.id()).orElse(table) : table;
         }
     }
 }

@@ -12,6 +12,8 @@ import io.keydesk.authz.LiveKey;
 import io.keydesk.authz.Operation;
 import io.keydesk.authz.ReportGate;
 import io.keydesk.authz.ReportSubject;
+import io.keydesk.authz.Restriction;
+import io.keydesk.authz.Restrictions;
 import io.keydesk.core.Address;
 import io.keydesk.core.Kind;
 import io.keydesk.core.Moment;
@@ -45,7 +47,7 @@ import org.springframework.stereotype.Service;
 @Service
 public class AccessReport {
     /** A user or service that has the access, with the grants that give it. */
-    public record Holder(Principal principal, List<GrantPath> via) {}
+    public record Holder(Principal principal, List<GrantPath> via, List<Restriction.Named> restrictedBy) {}
 
     /** One privilege that the access needs, with the grants that give it. They are empty if the privilege is missing. */
     public record Step(Privilege needs, Address on, List<GrantPath> via) {}
@@ -61,7 +63,8 @@ public class AccessReport {
             boolean active,
             boolean deleted,
             List<Step> steps,
-            @Nullable Instant keysValidUntil) {}
+            @Nullable Instant keysValidUntil,
+            List<Restriction.Named> restrictedBy) {}
 
     private final ReportGate reportGate;
     private final SecurableStore securables;
@@ -70,6 +73,7 @@ public class AccessReport {
     private final LiveKeyStore liveKeys;
     private final PageTokens tokens;
     private final EffectiveGrants grants;
+    private final Restrictions restrictions;
 
     AccessReport(
             ReportGate reportGate,
@@ -78,7 +82,9 @@ public class AccessReport {
             AuditHistory audit,
             LiveKeyStore liveKeys,
             PageTokens tokens,
-            EffectiveGrants grants) {
+            EffectiveGrants grants,
+            Restrictions restrictions) {
+        this.restrictions = restrictions;
         this.reportGate = reportGate;
         this.securables = securables;
         this.principals = principals;
@@ -108,12 +114,13 @@ public class AccessReport {
         Set<UUID> candidates =
                 object.seesOthers() ? grants.withMembers(byHolder.keySet(), moment) : Set.of(caller.id());
         GroupGraph groups = grants.groupsAt(candidates, moment);
+        Restrictions.OfTable policies = restrictions.at(moment).on(object.chain());
         List<Holder> found = candidates.stream()
                 .filter(groups::isActive)
                 .map(groups::principal)
                 .filter(principal -> Arrays.compareUnsigned(principal.name().key(), after) > 0)
                 .sorted(Comparator.comparing(principal -> principal.name().key(), Arrays::compareUnsigned))
-                .flatMap(principal -> asHolder(principal, action, address.kind(), object, groups, byHolder).stream())
+                .flatMap(principal -> asHolder(principal, action, object, groups, byHolder, policies).stream())
                 .limit(request.size() + 1L)
                 .toList();
         return tokens.page(
@@ -129,20 +136,23 @@ public class AccessReport {
     private static Optional<Holder> asHolder(
             Principal principal,
             AccessType action,
-            Kind kind,
             ReportSubject object,
             GroupGraph groups,
-            Map<UUID, List<Grant>> grantsByHolder) {
+            Map<UUID, List<Grant>> grantsByHolder,
+            Restrictions.OfTable policies) {
+        Kind kind = object.address().kind();
         Map<UUID, List<Membership>> paths = groups.membershipPaths(principal.id());
         List<Grant> held = paths.keySet().stream()
                 .flatMap(id -> grantsByHolder.getOrDefault(id, List.of()).stream())
                 .sorted(Comparator.comparing(Grant::id))
                 .toList();
         ExplainedDecision decision = ExplainedDecision.of(action.on(kind), kind, object.chain(), held);
-        if (!decision.allowed()) {
+        List<Restriction.Named> restrictedBy =
+                Restriction.Named.all(policies.restricting(principal.name(), paths.keySet()), object.address());
+        if (!decision.allowed() || !action.isLeftBy(restrictedBy)) {
             return Optional.empty();
         }
-        return Optional.of(new Holder(principal, groups.via(decision.via(), paths, object::addressOf)));
+        return Optional.of(new Holder(principal, groups.via(decision.via(), paths, object::addressOf), restrictedBy));
     }
 
     /**
@@ -154,7 +164,9 @@ public class AccessReport {
         ReportSubject object = reportGate.about(caller, address, asOf);
         reportGate.checkMayAskAbout(caller, object, name);
         Moment moment = Moment.of(asOf);
-        UUID id = name.equals(caller.name()) && !object.seesOthers() ? caller.id() : principalIdAt(name, moment);
+        UUID id = name.equals(caller.name()) && !object.seesOthers()
+                ? caller.id()
+                : principals.lastCalled(name, moment).id();
         GroupGraph groups = grants.groupsAt(List.of(id), moment);
         Principal principal = groups.principal(id);
         boolean active =
@@ -169,20 +181,18 @@ public class AccessReport {
                         object.address().upTo(step.depth()),
                         groups.via(step.via(), ways, object::addressOf)))
                 .toList();
+        List<Restriction.Named> restrictedBy = object.exists() && object.visible()
+                ? Restriction.Named.all(
+                        restrictions.at(moment).on(object.chain()).restricting(principal.name(), ways.keySet()),
+                        object.address())
+                : List.of();
         return new Explanation(
-                decision.allowed() && active,
+                decision.allowed() && active && action.isLeftBy(restrictedBy),
                 active,
                 !active && principals.byId(id).isEmpty(),
                 steps,
-                object.exists() ? keysValidUntil(principal, object, action) : null);
-    }
-
-    /** Finds the last principal that had the name at the moment. A deleted one counts too, because its keys may still work. */
-    private UUID principalIdAt(Name name, Moment moment) {
-        List<Principal> named = principals.calledAt(name, moment);
-        return named.isEmpty()
-                ? principals.grantee(name).id()
-                : named.get(named.size() - 1).id();
+                object.exists() ? keysValidUntil(principal, object, action) : null,
+                restrictedBy);
     }
 
     /** Returns when the last key expires that gives the principal this access, or null if no such key still works. */

@@ -13,6 +13,8 @@ import io.keydesk.authz.GrantPath;
 import io.keydesk.authz.GroupGraph;
 import io.keydesk.authz.Operation;
 import io.keydesk.authz.Resolved;
+import io.keydesk.authz.Restriction;
+import io.keydesk.authz.Restrictions;
 import io.keydesk.core.Address;
 import io.keydesk.core.Kind;
 import io.keydesk.core.Moment;
@@ -58,7 +60,7 @@ public class ReachReport {
     private static final List<Predicate<Name>> EVERY_NAME = Collections.nCopies(3, name -> true);
 
     /** An object to which the principal has the access, with the grants that give it. */
-    public record ReachedObject(Address address, List<GrantPath> via) {}
+    public record ReachedObject(Address address, List<GrantPath> via, List<Restriction.Named> restrictedBy) {}
 
     private final Gate gate;
     private final ObjectWalker walker;
@@ -67,6 +69,7 @@ public class ReachReport {
     private final FilterNameCheck filterNames;
     private final PageTokens tokens;
     private final EffectiveGrants grants;
+    private final Restrictions restrictions;
 
     ReachReport(
             Gate gate,
@@ -75,7 +78,9 @@ public class ReachReport {
             PrincipalStore principals,
             FilterNameCheck filterNames,
             PageTokens tokens,
-            EffectiveGrants grants) {
+            EffectiveGrants grants,
+            Restrictions restrictions) {
+        this.restrictions = restrictions;
         this.gate = gate;
         this.walker = walker;
         this.nameHistory = nameHistory;
@@ -146,6 +151,7 @@ public class ReachReport {
         private final AccessType action;
         private final @Nullable Set<UUID> viewerIds;
         private final GroupGraph groups;
+        private final Restrictions.Snapshot policies = restrictions.at(Moment.PRESENT);
         private final Map<UUID, List<Membership>> membershipPaths;
 
         /** @param viewerIds the caller and its groups, or null if the caller may see all of the principal's access */
@@ -173,11 +179,16 @@ public class ReachReport {
                 if (!decision.allowed()) {
                     continue;
                 }
+                List<Restriction.Named> restrictedBy = Restriction.Named.all(
+                        policies.on(chain).restricting(principal.name(), membershipPaths.keySet()), object.address());
+                if (!action.isLeftBy(restrictedBy)) {
+                    continue;
+                }
                 if (ofViewer == null
                         || ofViewer.decide(Operation.READ_GRANTS, kind, chain).allowed()) {
                     Function<UUID, Address> addressOf = id -> object.address().upTo(chain.indexOf(id));
                     kept.add(new ReachedObject(
-                            object.address(), groups.via(decision.via(), membershipPaths, addressOf)));
+                            object.address(), groups.via(decision.via(), membershipPaths, addressOf), restrictedBy));
                 }
             }
             return kept;

@@ -14,6 +14,8 @@ import io.keydesk.authz.Gate;
 import io.keydesk.authz.GrantPath;
 import io.keydesk.authz.Population;
 import io.keydesk.authz.ReportGate;
+import io.keydesk.authz.Restriction;
+import io.keydesk.authz.Restrictions;
 import io.keydesk.core.Address;
 import io.keydesk.core.Failure;
 import io.keydesk.core.Moment;
@@ -88,7 +90,8 @@ public class AccessReview {
             Address object,
             List<AccessType> actions,
             List<GrantPath> via,
-            @Nullable Instant lastUsed) {}
+            @Nullable Instant lastUsed,
+            List<Restriction.PolicyRef> restrictedBy) {}
 
     private final Gate gate;
     private final ReportGate reportGate;
@@ -101,6 +104,7 @@ public class AccessReview {
     private final PageTokens tokens;
     private final MemoryBudget budget;
     private final Clock clock;
+    private final Restrictions restrictions;
 
     AccessReview(
             Gate gate,
@@ -113,7 +117,9 @@ public class AccessReview {
             LastUseStore uses,
             PageTokens tokens,
             MemoryBudget budget,
-            Clock clock) {
+            Clock clock,
+            Restrictions restrictions) {
+        this.restrictions = restrictions;
         this.gate = gate;
         this.reportGate = reportGate;
         this.tags = tags;
@@ -140,8 +146,11 @@ public class AccessReview {
         if (filter.tag() != null) {
             tags.checkIsKnown(caller, filter.tag());
         }
-        UUID principalId =
-                filter.principal() == null ? Principal.EVERYONE : idOf(filter.principal(), Moment.of(filter.asOf()));
+        UUID principalId = filter.principal() == null
+                ? Principal.EVERYONE
+                : principals
+                        .lastCalled(filter.principal(), Moment.of(filter.asOf()))
+                        .id();
         Snapshot now = new Snapshot(filter, principalId, container, Moment.of(filter.asOf()));
         Snapshot earlier = filter.changedSince() == null
                 ? null
@@ -161,13 +170,6 @@ public class AccessReview {
         return start.token() == null ? rows : Iterators.filter(rows, row -> after.isBefore(positionOf(row)));
     }
 
-    private UUID idOf(Name name, Moment moment) {
-        List<Principal> named = principals.calledAt(name, moment);
-        return named.isEmpty()
-                ? principals.grantee(name).id()
-                : named.get(named.size() - 1).id();
-    }
-
     private static WalkPosition positionOf(Row row) {
         return new WalkPosition(
                 TreeWalk.keyOf(row.object()), row.principal().name().key());
@@ -185,18 +187,21 @@ public class AccessReview {
         return Iterators.concat(Iterators.transform(batch.iterator(), object -> {
             Map<UUID, Population.Access> formerly = before.apply(object.id());
             List<Row> rows = new ArrayList<>();
-            now.population.accessTo(object, grantsNow).forEach((person, access) -> {
-                UUID id = person.principal().id();
-                Instant used = lastUses.get(new LastUseStore.Use(object.id(), id));
-                if ((used == null || used.isBefore(unusedSince)) && !access.equals(formerly.get(id))) {
-                    rows.add(new Row(
-                            person.principal(),
-                            object.address(),
-                            access.actions(),
-                            now.population.via(person, access, object),
-                            used));
-                }
-            });
+            now.population
+                    .accessTo(object, grantsNow, now.policies.on(object.ids()))
+                    .forEach((person, access) -> {
+                        UUID id = person.principal().id();
+                        Instant used = lastUses.get(new LastUseStore.Use(object.id(), id));
+                        if ((used == null || used.isBefore(unusedSince)) && !access.equals(formerly.get(id))) {
+                            rows.add(new Row(
+                                    person.principal(),
+                                    object.address(),
+                                    access.actions(),
+                                    now.population.via(person, access, object),
+                                    used,
+                                    access.restrictedBy()));
+                        }
+                    });
             return rows.iterator();
         }));
     }
@@ -205,6 +210,7 @@ public class AccessReview {
     private final class Snapshot {
         final Moment moment;
         final Population population;
+        final Restrictions.Snapshot policies;
 
         /** This is null unless the review is by a tag. */
         final @Nullable TagSet tagged;
@@ -214,6 +220,7 @@ public class AccessReview {
 
         Snapshot(Filter filter, UUID principalId, @Nullable TreePosition container, Moment moment) {
             this.moment = moment;
+            this.policies = restrictions.at(moment);
             this.population = grants.populationOf(Set.of(principalId), moment);
             this.tagged = filter.tag() == null ? null : tags.matching(filter.tag(), filter.value(), container, moment);
         }
@@ -242,7 +249,8 @@ public class AccessReview {
             Map<UUID, TreePosition> objects = Maps.filterValues(nameHistory.place(objectIds, moment), this::covers);
             Function<UUID, List<Grant>> grantsOn = grantsAround(objects.values());
             return id -> Optional.ofNullable(objects.get(id)).stream()
-                    .flatMap(object -> population.accessTo(object, grantsOn).entrySet().stream())
+                    .flatMap(object ->
+                            population.accessTo(object, grantsOn, policies.on(object.ids())).entrySet().stream())
                     .collect(
                             Collectors.toMap(entry -> entry.getKey().principal().id(), Map.Entry::getValue));
         }

@@ -14,7 +14,7 @@ public class BackgroundThreads {
     public static final String DATABASE = "entityManagerFactory";
 
     /** ArchitectureTest checks that there are at least as many of these as there are periodic jobs. */
-    public static final int SHARED_THREADS = 9;
+    public static final int SHARED_THREADS = 10;
 
     private static final int MAX_SHUTDOWN_SECONDS = 10;
 

@@ -44,6 +44,7 @@ record KeydeskProperties(
         @DefaultValue Trash trash,
         @DefaultValue Reconciliation reconciliation,
         @DefaultValue Conversion conversion,
+        @DefaultValue Filtering filtering,
         @DefaultValue Changes changes,
         @DefaultValue Map<String, WebhookProperties> webhooks,
         @DefaultValue Console console) {
@@ -62,6 +63,7 @@ record KeydeskProperties(
                 audit.checked(),
                 trash.checked(reconciliation.checkedSafetyAge()),
                 conversion.checkedRetention(),
+                filtering.checked(),
                 new Settings.Feed(changes.checkedRetention(), WebhookProperties.checked(webhooks)),
                 cache.checkedBytes(),
                 console.checked(checkedAuth.issuers()).orElse(null),
@@ -230,6 +232,30 @@ record KeydeskProperties(
     record Conversion(@DefaultValue("6h") Duration retention) {
         Duration checkedRetention() {
             return checkRange("keydesk.conversion.retention", retention, "1s", "30d");
+        }
+    }
+
+    record Filtering(
+            @DefaultValue("15m") Duration maxStaleness,
+            @DefaultValue("7d") Duration idleTime,
+            @DefaultValue("1m") Duration keepReplaced,
+            @DefaultValue("1000") Integer maxCopies,
+            @DefaultValue("1TB") DataSize maxSize) {
+        private static final int MOST_COPIES = 10_000;
+
+        Settings.Filtering checked() {
+            if (maxCopies < 0 || maxCopies > MOST_COPIES) {
+                throw new BadSetting("keydesk.filtering.max-copies", "must be between 0 and 10000");
+            }
+            if (maxSize.isNegative()) {
+                throw new BadSetting("keydesk.filtering.max-size", "must not be negative");
+            }
+            return new Settings.Filtering(
+                    checkRange("keydesk.filtering.max-staleness", maxStaleness, "0s", "365d"),
+                    checkRange("keydesk.filtering.idle-time", idleTime, "1s", "365d"),
+                    checkRange("keydesk.filtering.keep-replaced", keepReplaced, "0s", "1d"),
+                    maxCopies,
+                    maxSize.toBytes());
         }
     }
 

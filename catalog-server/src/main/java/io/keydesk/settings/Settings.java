@@ -31,6 +31,7 @@ public record Settings(
         Audit audit,
         Trash trash,
         Duration conversionRetention,
+        Filtering filtering,
         Feed feed,
         long cacheBytes,
         @Nullable Console console,
@@ -185,6 +186,15 @@ public record Settings(
             return clientId;
         }
     }
+
+    /**
+     * The bounds of filtered copies.
+     *
+     * @param idleTime a copy that nobody has read for this long is deleted
+     * @param keepReplaced how long a file stays after the copy's log has removed it, for the queries that are running
+     */
+    public record Filtering(
+            Duration maxStaleness, Duration idleTime, Duration keepReplaced, int maxCopies, long maxBytes) {}
 
     /** How long the feed keeps a change, and where changes are sent. */
     public record Feed(Duration retention, List<Webhook> webhooks) {}

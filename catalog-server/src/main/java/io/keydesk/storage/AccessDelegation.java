@@ -103,6 +103,7 @@ public class AccessDelegation {
                 .flatMap(id -> gate.lookUp(caller, id))
                 .filter(holder -> TABLES.contains(holder.kind()))
                 .flatMap(table -> table.ifPermits(Operation.VEND_READ))
+                .or(() -> vendor.ownCopyAt(caller, folder))
                 .orElseThrow(() -> gate.refuse(
                         caller,
                         Operation.VEND_READ,

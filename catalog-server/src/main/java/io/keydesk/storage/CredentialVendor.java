@@ -64,6 +64,8 @@ public class CredentialVendor {
     private final List<PartialKeys> partialKeys;
     private final StorageProviders providers;
     private final NameReservations reservations;
+    private final CopyCheck copies;
+    private final FolderGuard guard;
 
     CredentialVendor(
             Gate gate,
@@ -79,7 +81,11 @@ public class CredentialVendor {
             Clock clock,
             List<PartialKeys> partialKeys,
             StorageProviders providers,
-            NameReservations reservations) {
+            NameReservations reservations,
+            CopyCheck copies,
+            FolderGuard guard) {
+        this.copies = copies;
+        this.guard = guard;
         this.reservations = reservations;
         this.principals = principals;
         this.readOnly = readOnly;
@@ -139,10 +145,25 @@ public class CredentialVendor {
         if (asObject.isPresent()) {
             return forPathInObject(asObject.get(), path);
         }
+        Optional<Authorized> asCopy = use == Use.READ ? ownCopyAt(caller, path) : Optional.empty();
+        if (asCopy.isPresent()) {
+            return forObject(asCopy.get());
+        }
         return forUnclaimedPath(caller, path, use);
     }
 
+    /** Returns the table whose filtered copy holds the path, if that is the very copy which the caller may read. */
+    Optional<Authorized> ownCopyAt(Caller caller, StoragePath path) {
+        return ManagedStorage.tableOfCopyAt(path)
+                .flatMap(id -> gate.lookUp(caller, id))
+                .filter(table -> table.kind() == Kind.TABLE)
+                .flatMap(table -> table.ifPermits(Operation.VEND_READ))
+                .filter(table -> table.target().details().showsCopy()
+                        && table.target().folder().contains(path));
+    }
+
     private VendedKey forPathInObject(Authorized object, StoragePath path) {
+        gate.requireUnrestricted(object);
         for (PartialKeys rule : partialKeys) {
             if (rule.kind() == object.target().kind()) {
                 return forPart(object, rule.partAt(object, path));
@@ -178,7 +199,7 @@ public class CredentialVendor {
 
     /** Returns why nobody can have this key at present, whatever their grants, or empty if nothing is in the way. */
     private Optional<String> obstacleToPathKey(Authorized holder, StoragePath path, Use use) {
-        Optional<String> occupied = locations.obstacle(path);
+        Optional<String> occupied = locations.obstacle(path).or(() -> guard.obstacleToKey(path));
         if (occupied.isPresent()) {
             return occupied;
         }
@@ -203,6 +224,7 @@ public class CredentialVendor {
             throw Failure.invalid("A view has no files, and so no keys. Ask for those of the tables that it reads.");
         }
 
+        copies.checkIsReadable(object);
         // A staging table must not keep giving keys to a caller who has lost the right to place a table there.
         if (object.target().kind() == Kind.STAGING_TABLE
                 && object.target().details().placedByClient()) {

@@ -3,7 +3,6 @@ package io.keydesk.storage;
 import io.keydesk.core.StoragePath;
 import io.keydesk.core.TextFormats;
 import io.keydesk.object.SecurableStore;
-import io.keydesk.settings.Settings;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -22,8 +21,8 @@ public class ForeignStorage {
 
     private final StoragePath sharedStorage;
 
-    ForeignStorage(SecurableStore securables, Settings settings) {
-        this.sharedStorage = settings.storage().defaultRoot().resolve(StoragePath.MANAGED_FOLDER);
+    ForeignStorage(SecurableStore securables, ManagedStorage managedStorage) {
+        this.sharedStorage = managedStorage.shared();
         this.securables = securables;
     }
 

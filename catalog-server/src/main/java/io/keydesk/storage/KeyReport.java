@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.keydesk.authz.Authorized;
 import io.keydesk.authz.Caller;
 import io.keydesk.authz.Gate;
+import io.keydesk.authz.KeyHolderCheck;
 import io.keydesk.authz.LiveKey;
 import io.keydesk.authz.Operation;
 import io.keydesk.core.Address;
@@ -19,11 +20,15 @@ import io.keydesk.identity.Principal;
 import io.keydesk.identity.PrincipalStore;
 import io.keydesk.object.NameHistory;
 import io.keydesk.object.PageTokens;
+import io.keydesk.object.Securable;
+import io.keydesk.object.SecurableStore;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -58,6 +63,9 @@ public class KeyReport {
     private final NameHistory nameHistory;
     private final StorageProviders providers;
     private final PageTokens tokens;
+    private final KeyHolderCheck holderCheck;
+    private final FolderClaimStore claims;
+    private final SecurableStore securables;
 
     KeyReport(
             Gate gate,
@@ -65,7 +73,13 @@ public class KeyReport {
             PrincipalStore principals,
             NameHistory nameHistory,
             StorageProviders providers,
-            PageTokens tokens) {
+            PageTokens tokens,
+            KeyHolderCheck holderCheck,
+            FolderClaimStore claims,
+            SecurableStore securables) {
+        this.holderCheck = holderCheck;
+        this.claims = claims;
+        this.securables = securables;
         this.gate = gate;
         this.keys = keys;
         this.principals = principals;
@@ -114,7 +128,7 @@ public class KeyReport {
                     held.stream().map(one -> one.key().holderId()).collect(Collectors.toSet()), Moment.PRESENT);
             for (LiveKeyStore.Registered one : held) {
                 LiveKey key = one.key();
-                NameHistory.TreePosition place = places.get(key.objectId());
+                NameHistory.TreePosition place = key.objectId() == null ? null : places.get(key.objectId());
                 boolean isInside = objects.get(0).kind() == Kind.METASTORE
                         || (place != null
                                 && objects.stream()
@@ -137,6 +151,52 @@ public class KeyReport {
             after = batch.isEmpty() ? after : batch.get(batch.size() - 1).number();
         } while (!batch.isEmpty() && found.size() <= request.size());
         return tokens.pageByNumber(found, request, LIST, Key::number);
+    }
+
+    /**
+     * Returns the keys that open the own folder of a table, in this object or the object itself, to someone whom a policy restricts
+     * there. Those that work longest come first.
+     */
+    public List<Key> pastPolicies(Caller caller, Address address) {
+        UUID objectId = gate.require(caller, Operation.READ_GRANTS, address).id();
+        List<Key> found = new ArrayList<>();
+        for (List<LiveKeyStore.Registered> batch = keys.after(0);
+                !batch.isEmpty();
+                batch = keys.after(batch.get(batch.size() - 1).number())) {
+            for (LiveKeyStore.Registered one : batch) {
+                LiveKey key = one.key();
+                tablesOpenedBy(key)
+                        .map(securables::chainTo)
+                        .filter(chain ->
+                                chain.stream().anyMatch(level -> level.id().equals(objectId))
+                                        && holderCheck.isRestricted(key.holderId(), chain))
+                        .forEach(chain -> found.add(new Key(
+                                one.number(),
+                                one.accessKeyId(),
+                                principals.byId(key.holderId()).orElseThrow().name(),
+                                Securable.addressOf(chain),
+                                key.folder(),
+                                key.write(),
+                                one.signing(),
+                                key.expiresAt())));
+            }
+        }
+        // The server stops signing at once, so only real keys are left.
+        return found.stream()
+                .filter(key -> !key.signing())
+                .sorted(Comparator.comparing(Key::expiresAt).reversed())
+                .toList();
+    }
+
+    /** A key that was made for a path, or for a table that has gone, opens whichever tables have its folder now. */
+    private Stream<Securable> tablesOpenedBy(LiveKey key) {
+        Optional<Securable> own = Optional.ofNullable(key.objectId()).flatMap(securables::byId);
+        if (own.isPresent()) {
+            return own.filter(object -> object.folders().stream().anyMatch(key.folder()::overlaps)).stream();
+        }
+        return claims.overlapping(List.of(key.folder())).stream()
+                .filter(claim -> claim.purpose() == FolderClaimStore.Purpose.DATA)
+                .flatMap(claim -> securables.byId(claim.securableId()).stream());
     }
 
     /** A table and a volume can share a name. If the caller may ask about nothing of that name, the gate says why. */

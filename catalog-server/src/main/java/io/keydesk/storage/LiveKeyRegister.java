@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.keydesk.authz.Authorized;
 import io.keydesk.authz.Caller;
+import io.keydesk.authz.Gate;
 import io.keydesk.authz.KeyHolderCheck;
 import io.keydesk.authz.LiveKey;
+import io.keydesk.authz.Operation;
 import io.keydesk.change.AuditEvent;
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
@@ -35,20 +37,27 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class LiveKeyRegister {
-    private static final List<String> MANAGED_OBJECT_FOLDERS = List.of("tables", "volumes", "models");
+    private static final List<String> MANAGED_OBJECT_FOLDERS =
+            List.of("tables", "volumes", "models", ManagedStorage.FILTERED);
 
     private final LiveKeyStore keys;
     private final KeyHolderCheck holders;
     private final FolderClaimStore claims;
     private final LiveListingStore listings;
     private final CacheValidator cacheValidator;
+    private final FolderGuard guard;
+    private final Gate gate;
 
     LiveKeyRegister(
             LiveKeyStore keys,
             LiveListingStore listings,
             KeyHolderCheck holders,
             FolderClaimStore claims,
-            CacheValidator cacheValidator) {
+            CacheValidator cacheValidator,
+            FolderGuard guard,
+            Gate gate) {
+        this.guard = guard;
+        this.gate = gate;
         this.listings = listings;
         this.keys = keys;
         this.holders = holders;
@@ -74,12 +83,20 @@ public class LiveKeyRegister {
                     key.accessKeyId(),
                     signing);
         }
-        if (!scope.folders().stream().allMatch(folder -> claims.isInLiveObject(folder, id))) {
+        boolean isForCopy = object.target().details().showsCopy();
+        if (!isForCopy && !scope.folders().stream().allMatch(folder -> claims.isInLiveObject(folder, id))) {
             throw object.target().kind().notFound(id + " has just been dropped or moved");
         }
         // For the same reason, whoever contains the holder either finds the rows, or has disabled it by now.
         if (!keys.isActive(object.caller().id())) {
             throw new Failure(ErrorCode.PERMISSION_DENIED, object.caller().name() + " is deactivated.");
+        }
+        // And whoever sets a policy either finds the rows and reports the key, or has restricted the holder by now.
+        if (!isForCopy && object.isSubjectToPolicies()) {
+            cacheValidator.validate();
+            gate.lookUp(object.caller(), id)
+                    .flatMap(table -> table.ifPermits(Operation.GET))
+                    .ifPresent(gate::requireUnrestricted);
         }
     }
 
@@ -98,6 +115,7 @@ public class LiveKeyRegister {
 
     /** Refuses to give these folders to an object, which the transaction has already made or restored with its grants. */
     public void checkMayGive(Caller caller, Map<StoragePath, UUID> objectByFolder) {
+        guard.checkMayGive(caller, objectByFolder);
         listings.seeing(objectByFolder.keySet()).forEach((folder, seeing) -> {
             UUID id = requireNonNull(objectByFolder.get(folder));
             refuseIfSeen(

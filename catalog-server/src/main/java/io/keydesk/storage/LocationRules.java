@@ -18,7 +18,6 @@ import io.keydesk.core.StoragePath;
 import io.keydesk.object.ContainerDetails;
 import io.keydesk.object.Metastore;
 import io.keydesk.object.Securable;
-import io.keydesk.settings.Settings;
 import io.keydesk.storage.key.Delegation;
 import java.util.Collection;
 import java.util.List;
@@ -39,6 +38,7 @@ public class LocationRules {
     private final Gate gate;
     private final FolderClaimStore claims;
     private final Metastore metastore;
+    private final ManagedStorage managedStorage;
     private final StoragePath defaultManagedFolder;
     private final LiveKeyRegister liveKeys;
     private final ReadOnlyStorage readOnly;
@@ -50,7 +50,7 @@ public class LocationRules {
             Gate gate,
             FolderClaimStore claims,
             Metastore metastore,
-            Settings settings,
+            ManagedStorage managedStorage,
             LiveKeyRegister liveKeys,
             ReadOnlyStorage readOnly,
             ForeignStorage foreign,
@@ -62,7 +62,8 @@ public class LocationRules {
         this.gate = gate;
         this.claims = claims;
         this.metastore = metastore;
-        this.defaultManagedFolder = settings.storage().defaultRoot().resolve(StoragePath.MANAGED_FOLDER);
+        this.managedStorage = managedStorage;
+        this.defaultManagedFolder = managedStorage.shared();
 
         this.databaseFolder = databaseFolder;
         this.providers = providers;
@@ -196,22 +197,7 @@ public class LocationRules {
      * @param group the subfolder for its kind: {@code tables}, {@code volumes} or {@code models}
      */
     public StoragePath managedFolder(Authorized schema, String group, UUID id) {
-        return managedStorage(schema.chain()).resolve(group, id.toString());
-    }
-
-    /**
-     * Returns the managed storage of the innermost container in the chain that has a storage root, or else the shared
-     * storage.
-     */
-    public StoragePath managedStorage(List<Securable> chain) {
-        return chain.stream()
-                .flatMap(level -> level.managedLocation().stream())
-                .reduce(defaultManagedFolder, (outer, inner) -> inner);
-    }
-
-    /** Returns the managed storage that all catalogs without a root of their own share. */
-    public StoragePath sharedStorage() {
-        return defaultManagedFolder;
+        return managedStorage.of(schema.chain()).resolve(group, id.toString());
     }
 
     public void claimManaged(Change change, UUID id, StoragePath path) {

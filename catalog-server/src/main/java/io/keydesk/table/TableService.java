@@ -96,22 +96,23 @@ public class TableService {
         Operation operation = edit.newName() != null
                 ? Operation.RENAME_TABLE
                 : edit.operation(!given.isEmpty() || !columns.isEmpty());
-        return revise(
-                caller,
-                operation,
-                address,
-                edit,
-                (change, old) -> old.revised(
-                        columns.isEmpty()
-                                ? old.columns()
-                                : nextColumns(change.authorized().target(), old, columns),
-                        given.isEmpty() ? old.properties() : nextProperties(old, given),
-                        edit.commentOr(old.comment()),
-                        change.stamp()));
+        return revise(caller, operation, address, edit, (change, old) -> {
+            if (!given.isEmpty() || !columns.isEmpty()) {
+                gate.requireUnrestricted(change.authorized());
+            }
+            return old.revised(
+                    columns.isEmpty()
+                            ? old.columns()
+                            : nextColumns(change.authorized().target(), old, columns),
+                    given.isEmpty() ? old.properties() : nextProperties(old, given),
+                    edit.commentOr(old.comment()),
+                    change.stamp());
+        });
     }
 
     public TableEntry editProperty(Caller caller, Address address, PropertyEdit edit) {
         return revise(caller, Operation.UPDATE, address, ObjectEdit.NONE, (change, old) -> {
+            gate.requireUnrestricted(change.authorized());
             TableState next = old.revised(
                     old.columns(), nextProperties(old, edit.applyTo(old.properties())), old.comment(), change.stamp());
             edit.checkHonouredBy(next.properties(), "it belongs to the table's Delta log, or it could hold a secret.");
@@ -126,9 +127,12 @@ public class TableService {
             ObjectEdit edit,
             BiFunction<Change, TableState, TableState> revision) {
         UUID id = gate.require(caller, operation, address).target().id();
-        return queue.inTurn(
+        TableEntry revised = queue.inTurn(
                 Set.of(id),
                 () -> governance.change(caller, operation, address, change -> applyRevision(change, edit, revision)));
+        ObjectEntry own = revised.entry();
+        return new TableEntry(
+                new ObjectEntry(objects.shownTo(caller, own.securable()), own.address(), own.owner()), revised.state());
     }
 
     private TableEntry applyRevision(
@@ -140,6 +144,7 @@ public class TableService {
         if (!next.equals(old)) {
             states.replace(change, table.id(), next);
         }
+
         return new TableEntry(lifecycle.update(change, edit, table.details()), next);
     }
 
@@ -187,6 +192,6 @@ public class TableService {
     }
 
     private TableEntry withState(ObjectEntry entry) {
-        return new TableEntry(entry, states.of(entry.securable().id()));
+        return new TableEntry(entry, states.shown(entry.securable()));
     }
 }

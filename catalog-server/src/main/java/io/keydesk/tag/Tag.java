@@ -15,10 +15,17 @@ import org.jspecify.annotations.Nullable;
  * A tag as it is stored.
  *
  * @param column null for a tag on the object itself
+ * @param columnType the column's type when it got the tag, or null if that was not recorded
  * @param value is empty if the tag has none
  */
 public record Tag(
-        long id, UUID securableId, EdgeDetails.@Nullable ColumnRef column, TagKey key, String value, Stamp set) {
+        long id,
+        UUID securableId,
+        EdgeDetails.@Nullable ColumnRef column,
+        @Nullable String columnType,
+        TagKey key,
+        String value,
+        Stamp set) {
     private static final int MAX_VALUE_LENGTH = 1000;
 
     static String checkValue(@Nullable String value) {
@@ -42,6 +49,7 @@ public record Tag(
                         id,
                         securableId,
                         new EdgeDetails.ColumnRef(columns.currentName(column).orElse(column.name()), column.id()),
+                        columnType,
                         key,
                         value,
                         set);

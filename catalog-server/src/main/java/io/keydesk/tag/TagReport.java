@@ -2,7 +2,6 @@ package io.keydesk.tag;
 
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Longs;
-import io.keydesk.authz.Authorized;
 import io.keydesk.authz.Caller;
 import io.keydesk.authz.Gate;
 import io.keydesk.authz.Operation;
@@ -108,8 +107,7 @@ public class TagReport {
     }
 
     private TreePosition visibleContainer(Caller caller, Address within) {
-        Authorized container = gate.require(caller, Operation.READ_TAGS, within);
-        return new TreePosition(container.address(), container.chainIds(), /* existed= */ true);
+        return gate.require(caller, Operation.READ_TAGS, within).position();
     }
 
     private Stream<Item> itemsOf(TreePosition object, TagSet found, Filter filter) {

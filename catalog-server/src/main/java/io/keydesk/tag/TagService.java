@@ -13,6 +13,7 @@ import io.keydesk.authz.Operation;
 import io.keydesk.core.Address;
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
+import io.keydesk.core.Moment;
 import io.keydesk.core.Name;
 import io.keydesk.core.Page;
 import io.keydesk.core.PageRequest;
@@ -20,6 +21,8 @@ import io.keydesk.grant.GrantBatchService;
 import io.keydesk.lineage.ColumnIds;
 import io.keydesk.lineage.EdgeDetails;
 import io.keydesk.object.PageTokens;
+import io.keydesk.table.column.Column;
+import io.keydesk.table.column.PlainTypes;
 import io.keydesk.table.state.TableStateStore;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -64,6 +67,7 @@ public class TagService {
     private final TableStateStore states;
     private final PageTokens tokens;
     private final ApplicationEventPublisher events;
+    private final List<TagRule> rules;
 
     TagService(
             Gate gate,
@@ -71,7 +75,9 @@ public class TagService {
             TagStore store,
             TableStateStore states,
             PageTokens tokens,
-            ApplicationEventPublisher events) {
+            ApplicationEventPublisher events,
+            List<TagRule> rules) {
+        this.rules = rules;
         this.gate = gate;
         this.governance = governance;
         this.store = store;
@@ -120,7 +126,7 @@ public class TagService {
 
     /** Returns the tags of an object and of its columns, which have their present names. */
     List<Tag> tagsOf(UUID securableId) {
-        return withCurrentNames(store.on(securableId));
+        return withCurrentNames(store.on(securableId, Moment.PRESENT));
     }
 
     /** @param tags those on columns must all be of one table */
@@ -190,13 +196,14 @@ public class TagService {
     private final class Tagged {
         final Authorized object;
         final List<Tag> tags;
+        private final Supplier<List<Column>> allColumns;
         private final Supplier<ColumnIds> columns;
 
         Tagged(Authorized object) {
             this.object = object;
             this.tags = new ArrayList<>(tagsOf(object.id()));
-            this.columns =
-                    Suppliers.memoize(() -> new ColumnIds(states.of(object.id()).columns()));
+            this.allColumns = Suppliers.memoize(() -> states.of(object.id()).columns());
+            this.columns = Suppliers.memoize(() -> new ColumnIds(allColumns.get()));
         }
 
         void check(Edit edit) {
@@ -231,6 +238,9 @@ public class TagService {
             List<Tag> before = tags.stream().filter(tag -> isAbout(edit, tag)).toList();
             Map<String, Object> details = new HashMap<>(Map.of("tag", edit.key().spelling()));
             before.forEach(tag -> {
+                if (edit.mode() == Mode.REMOVE || !tag.value().equals(edit.value())) {
+                    rules.forEach(rule -> rule.checkMayEnd(object, tag));
+                }
                 store.end(change, tag);
                 tags.remove(tag);
                 details.put("former_value", tag.value());
@@ -239,7 +249,8 @@ public class TagService {
                 details.put("removed", true);
             } else {
                 String value = requireNonNull(edit.value());
-                tags.add(store.add(change, object.id(), columnOf(edit.target()), edit.key(), value));
+                tags.add(store.add(
+                        change, object.id(), columnOf(edit.target()), typeOf(edit.target()), edit.key(), value));
                 details.put("value", value);
             }
             if (edit.target().column() != null) {
@@ -247,6 +258,18 @@ public class TagService {
             }
             change.record(object.subject(), details);
             return edit.mode() == Mode.REMOVE ? before.get(0) : tags.get(tags.size() - 1);
+        }
+
+        /** Returns null if the target is the object itself. */
+        private @Nullable String typeOf(TagTarget target) {
+            EdgeDetails.ColumnRef ref = columnOf(target);
+            return ref == null
+                    ? null
+                    : allColumns.get().stream()
+                            .filter(column -> column.name().equals(ref.name()))
+                            .findFirst()
+                            .map(PlainTypes::textOf)
+                            .orElseThrow();
         }
 
         void announce() {

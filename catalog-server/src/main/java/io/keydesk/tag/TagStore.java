@@ -3,11 +3,13 @@ package io.keydesk.tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.keydesk.change.CatalogEvent;
 import io.keydesk.change.UnitOfWork;
 import io.keydesk.core.Failure;
 import io.keydesk.core.Moment;
 import io.keydesk.core.Stamp;
 import io.keydesk.db.SqlTime;
+import io.keydesk.db.cache.ReadCache;
 import io.keydesk.lineage.EdgeDetails;
 import io.keydesk.object.NameHistory;
 import io.keydesk.request.MemoryBudget;
@@ -26,26 +28,38 @@ import org.springframework.stereotype.Component;
 
 /** Stores tags. Rows are ended and never deleted, and know their object by its id, so they follow it through a rename and the trash. */
 @Component
-class TagStore {
+public class TagStore {
     private static final String AT_MOMENT = """
-        select id, securable_id, column_name, column_id, tag_key, tag_value, set_by, set_at from tag
+        select id, securable_id, column_name, column_id, tag_key, tag_value, set_by, set_at, column_type from tag
         where set_at <= ? and coalesce(ended_at > ?, true)""";
+    private static final String TAGS_SLOT = "tags";
     private static final long BYTES_PER_TAG = 1200;
     private static final int MAX_TAGS = 200_000;
 
     private final JdbcClient sql;
     private final MemoryBudget budget;
 
-    TagStore(JdbcClient sql, MemoryBudget budget) {
+    private final ReadCache cache;
+
+    TagStore(JdbcClient sql, MemoryBudget budget, ReadCache cache) {
+        this.cache = cache;
         this.sql = sql;
         this.budget = budget;
     }
 
-    /** Returns the present tags of one object and of its columns. */
-    List<Tag> on(UUID securableId) {
-        return select(Moment.PRESENT, " and securable_id = ?", securableId)
+    /** Returns the tags of one object and of its columns. Each column has the name under which it got its tag. */
+    public List<Tag> on(UUID securableId, Moment moment) {
+        return select(moment, " and securable_id = ?", securableId)
                 .query(TagStore::tag)
                 .list();
+    }
+
+    /** Does the same for the present, from the cache. */
+    public List<Tag> cachedOn(UUID securableId) {
+        return cache.get(securableId, TAGS_SLOT, () -> {
+            List<Tag> found = on(securableId, Moment.PRESENT);
+            return new ReadCache.Weighed<>(found, (int) BYTES_PER_TAG * found.size());
+        });
     }
 
     /**
@@ -93,6 +107,7 @@ class TagStore {
                 row.getLong(1),
                 row.getObject(2, UUID.class),
                 column == null ? null : new EdgeDetails.ColumnRef(column, row.getObject(4, Long.class)),
+                row.getString(9),
                 new TagKey(row.getString(5)),
                 row.getString(6),
                 new Stamp(
@@ -107,10 +122,18 @@ class TagStore {
                 .isEmpty();
     }
 
-    Tag add(UnitOfWork work, UUID securableId, EdgeDetails.@Nullable ColumnRef column, TagKey key, String value) {
+    Tag add(
+            UnitOfWork work,
+            UUID securableId,
+            EdgeDetails.@Nullable ColumnRef column,
+            @Nullable String columnType,
+            TagKey key,
+            String value) {
+        work.emit(new CatalogEvent.Retagged(securableId));
         KeyHolder id = new GeneratedKeyHolder();
-        sql.sql("insert into tag (securable_id, column_name, column_id, tag_key, folded_key, tag_value, set_by, set_at)"
-                        + " values (?, ?, ?, ?, ?, ?, ?, ?)")
+        sql.sql("insert into tag (securable_id, column_name, column_id,"
+                        + " tag_key, folded_key, tag_value, set_by, set_at, column_type)"
+                        + " values (?, ?, ?, ?, ?, ?, ?, ?, ?)")
                 .params(Arrays.asList(
                         securableId,
                         column == null ? null : column.name(),
@@ -119,12 +142,15 @@ class TagStore {
                         key.folded().getBytes(UTF_8),
                         value,
                         work.actor().name(),
-                        SqlTime.of(work.now())))
+                        SqlTime.of(work.now()),
+                        columnType))
                 .update(id, "id");
-        return new Tag(requireNonNull(id.getKey()).longValue(), securableId, column, key, value, work.stamp());
+        return new Tag(
+                requireNonNull(id.getKey()).longValue(), securableId, column, columnType, key, value, work.stamp());
     }
 
     void end(UnitOfWork work, Tag tag) {
+        work.emit(new CatalogEvent.Retagged(tag.securableId()));
         sql.sql("update tag set ended_by = ?, ended_at = ? where id = ?")
                 .params(work.actor().name(), SqlTime.of(work.now()), tag.id())
                 .update();

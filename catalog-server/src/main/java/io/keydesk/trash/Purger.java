@@ -10,6 +10,7 @@ import io.keydesk.core.Failure;
 import io.keydesk.object.DropWriter;
 import io.keydesk.storage.DroppedFolders;
 import io.keydesk.storage.FolderOpener;
+import io.keydesk.storage.FolderPurged;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
 /** Deletes the managed folders of one drop. Every step can be repeated, so any replica can take over at any point. */
@@ -29,13 +31,16 @@ class Purger {
     private final FolderOpener folders;
     private final DroppedFolders droppedFolders;
     private final DropWriter drops;
+    private final ApplicationEventPublisher events;
 
     Purger(
             UnitsOfWork unitsOfWork,
             TrashStore trash,
             FolderOpener folders,
             DroppedFolders droppedFolders,
-            DropWriter drops) {
+            DropWriter drops,
+            ApplicationEventPublisher events) {
+        this.events = events;
         this.unitsOfWork = unitsOfWork;
         this.trash = trash;
         this.folders = folders;
@@ -87,6 +92,9 @@ class Purger {
                     if (!shouldContinue.getAsBoolean()) {
                         return false;
                     }
+                }
+                if (droppedFolders.stillHolds(claim)) {
+                    events.publishEvent(new FolderPurged(claim.path()));
                 }
                 droppedFolders.release(claim);
             } catch (FileSystemException | Failure refused) {

@@ -9,6 +9,7 @@ import io.keydesk.ServerTest;
 import io.keydesk.rig.Api;
 import io.keydesk.rig.DeltaTable;
 import io.keydesk.rig.Group;
+import io.keydesk.rig.Policies;
 import io.keydesk.rig.Reply;
 import io.keydesk.rig.Scratch;
 import io.keydesk.rig.Site;
@@ -96,6 +97,21 @@ class EveryRouteTest extends ServerTest {
             .ok()
             .required("id")
             .asString();
+    private static final String COPY;
+    private static final String HELD_FOLDER;
+
+    static {
+        Policies policies = new Policies(admin);
+        String filtered = id(admin.createTable(SCHEMA + ".filtered"));
+        policies.set(SCHEMA + ".filtered", "p", "row_filter", "id > 0").ok();
+        admin.vend(filtered, "READ").expect(503);
+        COPY = policies.copies(SCHEMA + ".filtered").get(0).required("id").asString();
+        admin.createTable(SCHEMA + ".held").ok();
+        policies.set(SCHEMA + ".held", "p", "row_filter", "id > 0").ok();
+        admin.delete("/tables/" + SCHEMA + ".held").expect(200);
+        HELD_FOLDER = policies.restrictedFolderOf(SCHEMA + ".held").orElseThrow();
+    }
+
     private static final JsonNode VICTIM =
             site.newUser().get("/api/1.0/unity-control/scim2/Me").ok();
 
@@ -191,13 +207,18 @@ class EveryRouteTest extends ServerTest {
         /** Returns a sample for a path variable, chosen by the word before it. */
         private String variable(String name) {
             String noun = pattern.replaceAll(".*/([\\w-]+)/(\\{securable_type}/)?\\{" + name + "}.*", "$1");
-            return switch (name.matches("securable_type|table|entity_type|entity_name|tag_key") ? name : noun) {
+            return switch (name.matches("securable_type|table|entity_type|entity_name|tag_key|policy") ? name : noun) {
                 case "securable_type" -> "table";
                 case "table" -> pattern.contains("iceberg") ? "i" : "d";
                 case "entity_type" -> "tables";
                 case "entity_name" -> SCHEMA + ".t";
                 case "tag_key" -> "pii";
                 case "access-requests" -> REQUEST;
+                case "policies" -> SCHEMA + ".t";
+                case "policy" -> "p";
+                case "filter-leases" -> TABLE_ID;
+                case "filtered-copies" -> COPY;
+                case "restricted-folders" -> HELD_FOLDER;
                 case "views" -> "v";
                 case "namespaces" -> "taxi";
                 case "catalogs" -> CATALOG;
@@ -324,6 +345,22 @@ class EveryRouteTest extends ServerTest {
                     "pii",
                     "to",
                     NO_GRANTS.name()));
+            if (pattern.matches(".*/(policies|filter-leases).*")) {
+                samples.keySet().removeAll(List.of("name", "to"));
+                samples.putAll(json(
+                        "row_filter",
+                        "id > 0",
+                        "id",
+                        TABLE_ID,
+                        "sources",
+                        List.of(),
+                        "parts",
+                        List.of(),
+                        "source_version",
+                        "1",
+                        "reason",
+                        "r"));
+            }
             if (pattern.endsWith("/tag-changes")) {
                 samples.put(
                         "changes", List.of(json("securable_type", "table", "securable", SCHEMA + ".t", "tag", "pii")));
@@ -461,6 +498,46 @@ class EveryRouteTest extends ServerTest {
         assertThat(reply.text()).doesNotContain(SECRET, Site.ADMIN);
         assertThat(epoch()).isEqualTo(before);
         assertThat(admin.get(DELTA.path()).ok().required("commits")).isEmpty();
+    }
+
+    /**
+     * The reader may do anything to the tables that grants can allow, short of governing them. It asks every route, and every key that
+     * it gets must be for a filtered copy or for something that is no table of these.
+     */
+    @Test
+    void noRouteOpensATablesOwnFolderToARestrictedCaller() {
+        Api reader = site.newUser();
+        Policies policies = new Policies(admin);
+        admin.grant("catalog", CATALOG, reader, "USE CATALOG", "USE SCHEMA", "SELECT", "MODIFY");
+        admin.grant("external_location", ZONE, reader, "READ FILES", "WRITE FILES");
+        List<String> own = new ArrayList<>(List.of("_staged_commits", "hidden-property"));
+        for (String table : List.of("t", "d", "i")) {
+            own.add(admin.get("/tables/" + SCHEMA + "." + table)
+                            .ok()
+                            .required("storage_location")
+                            .asString() + "\"");
+        }
+        own.add(ICEBERG.pointer("i"));
+        admin.patch("/tables/" + SCHEMA + ".t", json("properties", json("spark.sql.statistics.max", "hidden-property")))
+                .ok();
+        policies.set(SCHEMA, "p", "to", List.of(reader.name()), "row_filter", "id > 0")
+                .ok();
+        try {
+            String pointer = ICEBERG.pointer("i");
+            for (Route route : routes()) {
+                if (!route.name().matches("logout|listAuditEvents")) {
+                    Reply reply = route.call(reader);
+                    assertThat(reply.status()).as("%s", route).isNotEqualTo(500);
+                    assertThat(reply.text()).as("%s", route).doesNotContain(own);
+                }
+            }
+            assertThat(admin.get(Api.OWN + "/keys?principal=" + reader.name()).each("keys", "url"))
+                    .containsOnly("s3://cloud/" + ZONE + "/raw");
+            assertThat(ICEBERG.pointer("i")).isEqualTo(pointer);
+            assertThat(admin.get(DELTA.path()).ok().required("commits")).isEmpty();
+        } finally {
+            policies.delete(SCHEMA, "p").ok();
+        }
     }
 
     @Test

@@ -225,7 +225,16 @@ final class PrivilegeRules {
                                 "admin | " + CONTROLS_TABLE,
                                 "c:ALL_PRIVILEGES m:READ_AUDIT",
                                 Operation.APPROVE_ACCESS_REQUEST,
-                                Operation.DENY_ACCESS_REQUEST),
+                                Operation.DENY_ACCESS_REQUEST,
+                                Operation.SET_POLICY,
+                                Operation.DELETE_POLICY,
+                                Operation.RELEASE_FOLDER,
+                                Operation.DELETE_FILTERED_COPY),
+                        each(
+                                METASTORE,
+                                "admin | m:BUILD_FILTERED_COPIES",
+                                "m:READ_AUDIT m:CREATE_CATALOG",
+                                Operation.BUILD_FILTERED_COPY),
                         each(
                                 METASTORE,
                                 "admin",

@@ -26,6 +26,8 @@ class PurgeLeavesNothingTest extends ServerTest {
             "claim",
             "live_key",
             "tag",
+            "data_policy",
+            "restricted_folder",
             "live_listing");
 
     /** It looks in every column of ids that the database has, so a later feature's table cannot be forgotten. */

@@ -17,7 +17,10 @@ public record AuditRecord(
         @JsonProperty("access_key_id") @Nullable String accessKeyId,
         boolean probe,
         Map<String, Object> details,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String actor,
-        String id,
-        @JsonProperty("client_address") @Nullable String clientAddress,
-        @JsonProperty("user_agent") @Nullable String userAgent) {}
+
+        @JsonInclude(JsonInclude.Include.NON_NULL) @JsonOnly @Nullable
+        String actor,
+
+        @JsonOnly String id,
+        @JsonOnly @JsonProperty("client_address") @Nullable String clientAddress,
+        @JsonOnly @JsonProperty("user_agent") @Nullable String userAgent) {}

@@ -9,4 +9,5 @@ public record ExplainResponse(
         boolean allowed,
         boolean active,
         List<ExplainStep> steps,
-        @JsonProperty("keys_valid_until") @Nullable String keysValidUntil) {}
+        @JsonProperty("keys_valid_until") @Nullable String keysValidUntil,
+        @JsonOnly @JsonProperty("restricted_by") List<RestrictingPolicy> restrictedBy) {}

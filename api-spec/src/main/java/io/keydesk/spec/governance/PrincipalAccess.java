@@ -5,4 +5,7 @@ import java.util.List;
 
 /** A person or service that has the access. */
 public record PrincipalAccess(
-        String principal, @JsonProperty("principal_type") String principalType, List<AccessVia> via) {}
+        String principal,
+        @JsonProperty("principal_type") String principalType,
+        List<AccessVia> via,
+        @JsonOnly @JsonProperty("restricted_by") List<RestrictingPolicy> restrictedBy) {}

@@ -12,4 +12,5 @@ public record ReviewRow(
         String securable,
         List<String> actions,
         List<AccessVia> via,
-        @JsonProperty("last_used") @Nullable String lastUsed) {}
+        @JsonProperty("last_used") @Nullable String lastUsed,
+        @JsonProperty("restricted_by") List<RestrictingPolicy> restrictedBy) {}

@@ -5,4 +5,7 @@ import java.util.List;
 
 /** An object that a principal can reach. */
 public record SecurableAccess(
-        @JsonProperty("securable_type") String securableType, String securable, List<AccessVia> via) {}
+        @JsonProperty("securable_type") String securableType,
+        String securable,
+        List<AccessVia> via,
+        @JsonOnly @JsonProperty("restricted_by") List<RestrictingPolicy> restrictedBy) {}

@@ -105,7 +105,11 @@ class AccessController {
                         AuditMapper.via(step.via())))
                 .toList();
         ExplainResponse answer = new ExplainResponse(
-                why.allowed(), why.active(), steps, CommonResponses.timeOrNull(why.keysValidUntil()));
+                why.allowed(),
+                why.active(),
+                steps,
+                CommonResponses.timeOrNull(why.keysValidUntil()),
+                AuditMapper.restrictedBy(why.restrictedBy()));
         return new ReportWriter(http, response, budget)
                 .answer(
                         "explain",
@@ -134,7 +138,8 @@ class AccessController {
                                 .map(reached -> new SecurableAccess(
                                         reached.address().kind().toString(),
                                         reached.address().toString(),
-                                        AuditMapper.via(reached.via()))),
+                                        AuditMapper.via(reached.via()),
+                                        AuditMapper.restrictedBy(reached.restrictedBy()))),
                         ListReachResponse::new);
     }
 

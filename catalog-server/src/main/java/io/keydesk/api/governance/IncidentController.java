@@ -45,7 +45,8 @@ class IncidentController {
                         .map(object -> new SecurableAccess(
                                 object.address().kind().toString(),
                                 object.address().toString(),
-                                AuditMapper.via(object.via())))
+                                AuditMapper.via(object.via()),
+                                AuditMapper.restrictedBy(object.restrictedBy())))
                         .toList(),
                 done.keys().stream()
                         .map(state -> key(state.key(), state.remedy()))

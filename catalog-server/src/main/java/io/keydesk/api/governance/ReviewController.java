@@ -153,7 +153,7 @@ class ReviewController {
                         ListKeysResponse::new);
     }
 
-    private static KeyRecord key(KeyReport.Key key) {
+    static KeyRecord key(KeyReport.Key key) {
         Address object = key.object();
         return new KeyRecord(
                 key.accessKeyId(),

@@ -3,6 +3,7 @@ package io.keydesk.api.http;
 import io.keydesk.audit.AuditEntry;
 import io.keydesk.audit.AuditFilter;
 import io.keydesk.authz.GrantPath;
+import io.keydesk.authz.Restriction;
 import io.keydesk.change.AuditEvent;
 import io.keydesk.core.Address;
 import io.keydesk.core.Name;
@@ -17,6 +18,7 @@ import io.keydesk.spec.governance.AccessVia;
 import io.keydesk.spec.governance.AuditRecord;
 import io.keydesk.spec.governance.GrantRecord;
 import io.keydesk.spec.governance.PrincipalAccess;
+import io.keydesk.spec.governance.RestrictingPolicy;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -115,7 +117,19 @@ public final class AuditMapper {
 
     public static PrincipalAccess holder(AccessReport.Holder holder) {
         return new PrincipalAccess(
-                holder.principal().name().toString(), holder.principal().type().noun(), via(holder.via()));
+                holder.principal().name().toString(),
+                holder.principal().type().noun(),
+                via(holder.via()),
+                restrictedBy(holder.restrictedBy()));
+    }
+
+    public static List<RestrictingPolicy> restrictedBy(List<Restriction.Named> policies) {
+        return policies.stream()
+                .map(policy -> new RestrictingPolicy(
+                        policy.name().toString(),
+                        policy.on().kind().toString(),
+                        policy.on().toString()))
+                .toList();
     }
 
     public static List<AccessVia> via(List<GrantPath> all) {

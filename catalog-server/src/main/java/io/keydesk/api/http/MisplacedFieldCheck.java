@@ -1,6 +1,7 @@
 package io.keydesk.api.http;
 
 import io.keydesk.core.Failure;
+import io.keydesk.spec.governance.NoUnknownFields;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -139,6 +140,10 @@ class MisplacedFieldCheck implements HandlerInterceptor, WebMvcConfigurer, JsonM
                     Object target,
                     String name) {
                 Class<?> request = deserializer.handledType();
+                if (request.isAnnotationPresent(NoUnknownFields.class)) {
+                    throw Failure.invalid("The field " + Failure.quote(name)
+                            + " is not one of this request's. /swagger-ui.html lists them.");
+                }
                 boolean safeguard =
                         SAFEGUARDS.contains(name) && request.getName().startsWith(WIRE_RECORDS);
                 if (!safeguard && !declared.get().isOwnBody(request)) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Iterators;
 import io.keydesk.core.Page;
 import io.keydesk.core.PageRequest;
 import io.keydesk.request.MemoryBudget;
+import io.keydesk.spec.governance.JsonOnly;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -40,9 +40,6 @@ public final class ReportWriter {
      */
     private static final Pattern FORMULA =
             Pattern.compile("[\\t\\r\\n]|[\\s\\p{Z}]*+[=+@\\uFF1D\\uFF0B\\uFF0D\\uFF20-]");
-
-    /** Scripts rely on the columns of a released CSV file, so these later fields get none. An event's details have its actor too. */
-    private static final Set<String> JSON_ONLY = Set.of("actor", "id", "client_address", "user_agent");
 
     private final HttpServletRequest request;
     private final HttpServletResponse response;
@@ -102,7 +99,7 @@ public final class ReportWriter {
         response.setContentType(CSV + ";charset=UTF-8");
         response.setHeader("Content-Disposition", "attachment; filename=" + name + ".csv");
         List<WireField> columns = WireField.allOf(row).stream()
-                .filter(column -> !JSON_ONLY.contains(column.name()))
+                .filter(column -> !column.accessor().isAnnotationPresent(JsonOnly.class))
                 .toList();
         // The printer appends a cell in many small pieces, which costs far less on a builder than on a writer.
         StringBuilder lines = new StringBuilder();

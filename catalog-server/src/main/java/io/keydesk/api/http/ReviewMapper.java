@@ -1,6 +1,7 @@
 package io.keydesk.api.http;
 
 import io.keydesk.authz.AccessType;
+import io.keydesk.authz.Restriction;
 import io.keydesk.core.Address;
 import io.keydesk.core.Failure;
 import io.keydesk.core.Kind;
@@ -46,6 +47,7 @@ public final class ReviewMapper {
                 row.object().toString(),
                 row.actions().stream().map(AccessType::name).toList(),
                 AuditMapper.via(row.via()),
-                CommonResponses.timeOrNull(row.lastUsed()));
+                CommonResponses.timeOrNull(row.lastUsed()),
+                AuditMapper.restrictedBy(Restriction.Named.all(row.restrictedBy(), row.object())));
     }
 }

@@ -1,5 +1,6 @@
 package io.keydesk.api.unity;
 
+import io.keydesk.api.http.KeydeskApi;
 import io.keydesk.api.http.databricks.DatabricksClient;
 import io.keydesk.core.Failure;
 import io.keydesk.core.Name;
@@ -74,8 +75,12 @@ class UnsupportedFieldCheck extends RequestBodyAdviceAdapter implements JsonMapp
     private static final Unsupported ROUTINE = new Unsupported("Keydesk does not keep it");
 
     private static final Map<String, Unsupported> UNSUPPORTED = Map.ofEntries(
-            Map.entry("row_filter", new Unsupported("a key opens every row of a table")),
-            Map.entry("mask", new Unsupported("a key opens every column of a table")),
+            Map.entry(
+                    "row_filter",
+                    new Unsupported("a row filter is set as a policy, under " + KeydeskApi.BASE + "/policies")),
+            Map.entry(
+                    "mask",
+                    new Unsupported("a column mask is set as a policy, under " + KeydeskApi.BASE + "/policies")),
             Map.entry("table_constraints", new Unsupported("Keydesk keeps no constraints")),
             Map.entry(
                     "isolation_mode",

@@ -13,6 +13,9 @@ public final class CacheTags {
     /** The tag of the entries that say which external location covers a folder. */
     public static final UUID LOCATIONS = new UUID(0, 4);
 
+    /** The tag of the entry that says which objects have a row filter or a column mask. */
+    public static final UUID POLICIES = new UUID(0, 5);
+
     private CacheTags() {}
 
     /**

@@ -88,7 +88,7 @@ public abstract class Folder {
 
     protected abstract void createInside(String path, byte[] content) throws IOException;
 
-    private static String checkInside(String path) throws IOException {
+    static String checkInside(String path) throws IOException {
         if (Stream.of(path.split("/", -1)).anyMatch(Folder::isUnsafeSegment)) {
             throw new AccessDeniedException(Failure.quote(path), null, "not a path inside the folder");
         }

@@ -1,6 +1,7 @@
 package io.keydesk.storage.files;
 
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.time.Instant;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -40,6 +41,16 @@ public abstract class StoredFolder extends Folder {
 
     /** Tells whether this file of the folder can be read without any credentials. */
     public abstract boolean isOpenToAll(String file) throws IOException;
+
+    /** Copies a file to a new name within the store, so that its content does not pass through the server. */
+    public final void copy(String from, String to) throws IOException {
+        copyInside(checkInside(from), checkInside(to));
+    }
+
+    /** Only the stores in which filtered copies are made can do this. */
+    protected void copyInside(String from, String to) throws IOException {
+        throw new FileSystemException(from, to, "this kind of store is not asked to copy files");
+    }
 
     public final Usage usage() throws IOException {
         LongSummaryStatistics sizes = new LongSummaryStatistics();

@@ -9,7 +9,9 @@ import io.keydesk.core.StoragePath;
 import io.keydesk.storage.files.StoredFolder;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -99,6 +101,17 @@ public final class LocalFolder extends StoredFolder {
             Files.createLink(file, temporary);
         } finally {
             Files.deleteIfExists(temporary);
+        }
+    }
+
+    @Override
+    protected void copyInside(String from, String to) throws IOException {
+        Path target = file(to);
+        Files.createDirectories(requireNonNull(target.getParent()));
+        try (InputStream source = Files.newInputStream(existing(from), LinkOption.NOFOLLOW_LINKS);
+                FileChannel copy = FileChannel.open(target, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            source.transferTo(Channels.newOutputStream(copy));
+            copy.force(true);
         }
     }
 

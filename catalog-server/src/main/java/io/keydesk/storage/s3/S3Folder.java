@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -31,6 +32,8 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** A folder in S3. Where the store has STS, it is reached with a key that opens nothing else. */
 public final class S3Folder extends ObjectFolder {
+
+    private static final Duration MAX_COPY_TIME = Duration.ofMinutes(5);
 
     private final S3Client s3;
     private final StoragePath root;
@@ -91,6 +94,21 @@ public final class S3Folder extends ObjectFolder {
                                 .ifNoneMatch("*")
                                 .overrideConfiguration(signed),
                         RequestBody.fromBytes(content)));
+    }
+
+    /** The store may take minutes over a large file, which is longer than any other request is given. */
+    @Override
+    protected void copyInside(String from, String to) throws IOException {
+        call(
+                from,
+                () -> s3.copyObject(request -> request.sourceBucket(root.bucket())
+                        .sourceKey(root.prefix() + from)
+                        .destinationBucket(root.bucket())
+                        .destinationKey(root.prefix() + to)
+                        .overrideConfiguration(signed.toBuilder()
+                                .apiCallTimeout(MAX_COPY_TIME)
+                                .apiCallAttemptTimeout(MAX_COPY_TIME)
+                                .build())));
     }
 
     @Override

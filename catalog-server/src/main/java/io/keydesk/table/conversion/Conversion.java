@@ -10,6 +10,7 @@ import io.keydesk.core.Failure;
 import io.keydesk.object.Securable;
 import io.keydesk.storage.files.Folder;
 import io.keydesk.table.delta.DeltaHistory;
+import io.keydesk.table.delta.DeltaVersion;
 import io.keydesk.table.state.DeltaLog;
 import io.keydesk.table.state.FormatState;
 import java.io.FileNotFoundException;
@@ -63,7 +64,7 @@ final class Conversion {
     /** This is null unless the catalog decides the commits. */
     private final @Nullable DeltaLog managedLog;
 
-    private ConversionState.Version attempted = new ConversionState.Version(-1, 0, 0);
+    private DeltaVersion attempted = new DeltaVersion(-1, 0, 0);
     private long filesMet;
 
     Conversion(
@@ -83,7 +84,7 @@ final class Conversion {
     }
 
     /** Returns the version that the conversion was about, as far as it came to know it. */
-    ConversionState.Version attempted() {
+    DeltaVersion attempted() {
         return attempted;
     }
 
@@ -113,7 +114,7 @@ final class Conversion {
 
     private Result rebuild() throws IOException {
         Snapshot snapshot = history.latest();
-        attempted = ConversionState.Version.of(snapshot.getVersion(), history.commitFile(snapshot.getVersion()));
+        attempted = DeltaVersion.of(snapshot.getVersion(), history.commitFile(snapshot.getVersion()));
         TableLayout layout = SchemaConverter.convert(snapshot, null);
         StrayColumns strays = new StrayColumns();
         MetadataBuilder builder = new MetadataBuilder(MetadataBuilder.empty(table, layout), generated, index);
@@ -146,7 +147,7 @@ final class Conversion {
     private Optional<Result> continueFrom(ConversionState.Converted base) throws IOException {
         long version = base.version().number();
         attempted = base.version();
-        if (managedLog == null && !attempted.equals(ConversionState.Version.of(version, history.commitFile(version)))) {
+        if (managedLog == null && !attempted.equals(DeltaVersion.of(version, history.commitFile(version)))) {
             return Optional.empty();
         }
         Changes changes = new Changes();
@@ -155,7 +156,7 @@ final class Conversion {
                 commit = history.commitFile(attempted.number() + 1)) {
             changes.addedByCommit.clear();
             history.read(commit.get(), changes);
-            attempted = ConversionState.Version.of(attempted.number() + 1, commit);
+            attempted = DeltaVersion.of(attempted.number() + 1, commit);
             if (changes.isFull() || attempted.number() - version > MAX_COMMITS) {
                 return Optional.empty();
             }

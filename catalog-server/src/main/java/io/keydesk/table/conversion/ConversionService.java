@@ -14,7 +14,7 @@ import io.keydesk.object.Securable;
 import io.keydesk.request.Bulkhead;
 import io.keydesk.storage.FolderOpener;
 import io.keydesk.storage.files.Folder;
-import io.keydesk.table.delta.DeltaHistory;
+import io.keydesk.table.delta.DeltaVersion;
 import io.keydesk.table.state.DeltaLog;
 import io.keydesk.table.state.TableState;
 import java.io.IOException;
@@ -87,7 +87,7 @@ public class ConversionService {
     public Metadata load(Authorized table, TableState state, String userAgent) {
         long startNanos = System.nanoTime();
         Securable target = table.target();
-        CacheKey key = new CacheKey(target.id(), cacheValidator.generation());
+        CacheKey key = new CacheKey(Converter.keyOf(target), cacheValidator.generation());
         Cached cached = cache.getIfPresent(key);
         if (cached == null || !isCurrent(target, state, cached.converted().version())) {
             cached = waitingForConversions.call(() -> awaitCurrent(table, state, startNanos));
@@ -101,8 +101,13 @@ public class ConversionService {
         return cached.metadata();
     }
 
+    /** Forgets the conversions of a filtered copy whose files have been deleted. */
+    public void forget(UUID copyId) {
+        store.forget(copyId);
+    }
+
     /** The catalog knows a managed table's version. For any other, the log must still have this commit, and none after it. */
-    private boolean isCurrent(Securable table, TableState state, ConversionState.Version version) {
+    private boolean isCurrent(Securable table, TableState state, DeltaVersion version) {
         Optional<DeltaLog> managed = state.deltaLog();
         if (managed.isPresent()) {
             return version.number() >= managed.get().latestVersion();
@@ -110,10 +115,7 @@ public class ConversionService {
         Folder folder = folders.open(table.folder(), false);
         return waitingForLogs.call(() -> {
             try {
-                return DeltaHistory.publishedCommit(folder, version.number() + 1)
-                                .isEmpty()
-                        && version.equals(ConversionState.Version.of(
-                                version.number(), DeltaHistory.publishedCommit(folder, version.number())));
+                return version.isLatestIn(folder);
             } catch (IOException e) {
                 throw Folder.failure("The table's log could not be read", e);
             }
@@ -124,7 +126,7 @@ public class ConversionService {
         Securable target = table.target();
         long deadline = startNanos + MAX_WAIT.toNanos();
         while (System.nanoTime() - deadline < 0) {
-            ConversionState stored = store.of(target.id());
+            ConversionState stored = store.of(Converter.keyOf(target));
             ConversionState.Refusal refused = stored.refusal();
             if (refused != null
                     && refused.version().number() >= 0

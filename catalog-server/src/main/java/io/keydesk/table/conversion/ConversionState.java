@@ -3,8 +3,7 @@ package io.keydesk.table.conversion;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import io.keydesk.storage.files.Folder;
-import java.util.Optional;
+import io.keydesk.table.delta.DeltaVersion;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -18,24 +17,14 @@ record ConversionState(
         @Nullable Converted converted, @Nullable Refusal refusal) {
     static final ConversionState NONE = new ConversionState(null, null);
 
-    /** A version of a Delta table. The size and time of its commit tell it from that of another table in the same folder. */
-    record Version(long number, long commitSize, long commitModified) {
-        static Version of(long number, Optional<Folder.Stat> commit) {
-            return new Version(
-                    number,
-                    commit.map(Folder.Stat::size).orElse(0L),
-                    commit.map(Folder.Stat::modifiedMillis).orElse(0L));
-        }
-    }
-
     /** @param file the metadata file's name in the folder of the generated files
      * @param digest that of the file's text, which any writer of the table could change
      */
-    record Converted(Version version, String file, String digest, Set<ReaderFlaw> flaws) {}
+    record Converted(DeltaVersion version, String file, String digest, Set<ReaderFlaw> flaws) {}
 
     static String digestOf(String json) {
         return Hashing.sha256().hashString(json, UTF_8).toString();
     }
 
-    record Refusal(Version version, String reason, long atMillis) {}
+    record Refusal(DeltaVersion version, String reason, long atMillis) {}
 }

@@ -152,6 +152,10 @@ class ConversionStore {
                 .update();
     }
 
+    void forget(UUID tableId) {
+        sql.sql("delete from conversion where table_id = ?").param(tableId).update();
+    }
+
     @EventListener
     void on(CatalogEvent.ObjectsPurged event) {
         SqlBatches.update(

@@ -9,6 +9,8 @@ import io.keydesk.runtime.ServerLifecycle;
 import io.keydesk.storage.FolderOpener;
 import io.keydesk.storage.files.Folder;
 import io.keydesk.table.delta.KernelFiles;
+import io.keydesk.table.state.FilteredCopy;
+import io.keydesk.table.state.TableDetails;
 import io.keydesk.table.state.TableStateStore;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -103,12 +105,12 @@ class Converter {
      * @param outdated the stored state that the caller found to be of no use
      */
     Job start(Securable table, ConversionState outdated) {
-        if (jobs.size() >= MAX_WAITING_TABLES && !jobs.containsKey(table.id())) {
+        if (jobs.size() >= MAX_WAITING_TABLES && !jobs.containsKey(keyOf(table))) {
             throw new Failure(
                     ErrorCode.UNAVAILABLE, "Too many Delta tables are waiting for their Iceberg metadata. Try again.");
         }
         Job created = new Job(System.nanoTime(), new CompletableFuture<>());
-        Job running = jobs.putIfAbsent(table.id(), created);
+        Job running = jobs.putIfAbsent(keyOf(table), created);
         if (running != null) {
             return running;
         }
@@ -116,17 +118,23 @@ class Converter {
         return created;
     }
 
+    /** Returns the id under which a table's conversions are kept. Each filtered copy has its own, although it shows the table's id. */
+    static UUID keyOf(Securable table) {
+        FilteredCopy copy = table.details(TableDetails.class).copy();
+        return copy == null ? table.id() : copy.id();
+    }
+
     private void run(Securable table, ConversionState outdated, Job job, long maxFiles) {
         try {
             Optional<Outcome> outcome = convertUnderLease(table, outdated, maxFiles);
-            jobs.remove(table.id());
+            jobs.remove(keyOf(table));
             job.outcome().complete(outcome);
         } catch (IOException | RuntimeException | Error e) {
             if (e instanceof Stopped stopped && stopped.tooLarge && !server.isStopping()) {
                 large.execute(() -> run(table, outdated, job, Long.MAX_VALUE));
                 return;
             }
-            jobs.remove(table.id());
+            jobs.remove(keyOf(table));
             if (e instanceof Stopped) {
                 job.outcome().complete(Optional.empty());
             } else {
@@ -139,27 +147,27 @@ class Converter {
             throws IOException {
         StoragePath generatedFolder = GeneratedFiles.folderOf(table);
         UUID lease = UUID.randomUUID();
-        if (server.isStopping() || !store.lease(table.id(), generatedFolder, lease)) {
+        if (server.isStopping() || !store.lease(keyOf(table), generatedFolder, lease)) {
             return Optional.empty();
         }
         boolean stored = false;
         try {
-            if (!store.of(table.id()).equals(outdated)) {
+            if (!store.of(keyOf(table)).equals(outdated)) {
                 return Optional.empty();
             }
             Conversion conversion = new Conversion(
                     table,
-                    states.of(table.id()).format(),
+                    states.shown(table).format(),
                     folders.open(table.folder(), false),
                     new GeneratedFiles(generatedFolder, folders.open(generatedFolder, true)),
                     index,
                     new Runner(table, lease, maxFiles));
             Outcome outcome = convert(conversion, table, outdated.converted());
-            stored = store.finish(table.id(), lease, outcome.state());
+            stored = store.finish(keyOf(table), lease, outcome.state());
             return stored ? Optional.of(outcome) : Optional.empty();
         } finally {
             if (!stored) {
-                store.release(table.id(), lease);
+                store.release(keyOf(table), lease);
             }
         }
     }
@@ -205,7 +213,7 @@ class Converter {
                 throw new Stopped(files > maxFiles);
             }
             if (System.nanoTime() - renewedNanos > RENEW_LEASE_AFTER.toNanos()) {
-                if (!store.renew(table.id(), lease)) {
+                if (!store.renew(keyOf(table), lease)) {
                     throw new Stopped(false);
                 }
                 renewedNanos = System.nanoTime();

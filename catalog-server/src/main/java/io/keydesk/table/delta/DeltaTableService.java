@@ -10,6 +10,7 @@ import io.keydesk.core.Failure;
 import io.keydesk.core.Kind;
 import io.keydesk.core.StoragePath;
 import io.keydesk.namespace.ObjectEntry;
+import io.keydesk.storage.CopyCheck;
 import io.keydesk.table.state.DataFormat;
 import io.keydesk.table.state.DeltaLog;
 import io.keydesk.table.state.TableCommitter;
@@ -33,13 +34,16 @@ public class DeltaTableService {
     private final DeltaCommitStore commits;
     private final DeltaLogWatcher watcher;
     private final TableCommitter committer;
+    private final CopyCheck copies;
 
     DeltaTableService(
             Gate gate,
             TableStateStore states,
             DeltaCommitStore commits,
             DeltaLogWatcher watcher,
-            TableCommitter committer) {
+            TableCommitter committer,
+            CopyCheck copies) {
+        this.copies = copies;
         this.gate = gate;
         this.states = states;
         this.commits = commits;
@@ -49,7 +53,9 @@ public class DeltaTableService {
 
     public TableEntry load(Caller caller, Address address) {
         Authorized table = requireDelta(gate.require(caller, Operation.GET, address));
-        return entry(table, states.of(table.target().id()));
+        // Spark keeps a key for as long as it lives, and loads the table for each statement.
+        copies.checkIsNotStale(table);
+        return entry(table, states.shown(table.target()));
     }
 
     /** Applies an update from the Delta API, which names the table and asserts its id. */

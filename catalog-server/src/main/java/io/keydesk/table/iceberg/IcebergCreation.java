@@ -103,10 +103,15 @@ public class IcebergCreation {
                         location,
                         request.properties()));
         return create(caller, address, RelationType.TABLE, request.location(), metadataIn, (staged, draft) -> {
-            Authorized table = gate.requireById(
-                            caller, Operation.VEND_READ_WRITE, staged.id(), Set.of(Kind.STAGING_TABLE), "the new table")
+            Authorized reserved = gate.requireById(
+                            caller, Operation.FINISH_STAGING, staged.id(), Set.of(Kind.STAGING_TABLE), "the new table")
                     .orElseThrow(IcebergCreation::reservationIsGone);
-            VendedKey key = delegation.delegate(table, accepted, () -> vendor.forObject(table));
+            // A caller whom a policy will restrict can make an empty table, and cannot write its first files.
+            VendedKey key = null;
+            if (request.stageCreate() || reserved.restriction().isEmpty()) {
+                Authorized table = gate.require(reserved, Operation.VEND_READ_WRITE);
+                key = delegation.delegate(table, accepted, () -> vendor.forObject(table));
+            }
             return request.stageCreate()
                     ? new LoadedRelation(staged.id(), null, draft.json(), key)
                     : finish(caller, address, staged, draft, key);

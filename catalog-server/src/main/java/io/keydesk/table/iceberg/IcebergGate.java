@@ -98,7 +98,7 @@ class IcebergGate {
     }
 
     private boolean isConverted(Authorized table) {
-        return IcebergReads.isOn(table.chain(), table.target(), states.of(table.id()));
+        return IcebergReads.isOn(table.chain(), table.target(), states.shown(table.target()));
     }
 
     /** Returns whether a table or a view has this name, or nothing if the name is free. */

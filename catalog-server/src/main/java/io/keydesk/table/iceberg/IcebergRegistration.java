@@ -134,7 +134,12 @@ public class IcebergRegistration {
                 Kind.TABLE,
                 address.name(),
                 new TableDetails(
-                        type, DataFormat.ICEBERG, folders.get(0), folders.subList(1, folders.size()), draft.uuid()),
+                        type,
+                        DataFormat.ICEBERG,
+                        folders.get(0),
+                        folders.subList(1, folders.size()),
+                        draft.uuid(),
+                        /* copy= */ null),
                 Map.of("metadata_location", file));
         for (StoragePath folder : folders) {
             if (!kept.contains(folder)) {

@@ -17,6 +17,7 @@ import io.keydesk.namespace.ObjectReader;
 import io.keydesk.object.Securable;
 import io.keydesk.object.SecurableStore;
 import io.keydesk.storage.AccessDelegation;
+import io.keydesk.storage.CopyCheck;
 import io.keydesk.storage.CredentialVendor;
 import io.keydesk.storage.key.Delegation;
 import io.keydesk.storage.key.VendedKey;
@@ -57,6 +58,7 @@ public class IcebergTableService {
     private final ConversionService conversions;
     private final SecurableStore securables;
     private final ViewRunnerCheck runners;
+    private final CopyCheck copies;
 
     IcebergTableService(
             IcebergGate icebergGate,
@@ -70,7 +72,9 @@ public class IcebergTableService {
             AccessDelegation delegation,
             ConversionService conversions,
             SecurableStore securables,
-            ViewRunnerCheck runners) {
+            ViewRunnerCheck runners,
+            CopyCheck copies) {
+        this.copies = copies;
         this.conversions = conversions;
         this.securables = securables;
         this.delegation = delegation;
@@ -116,7 +120,8 @@ public class IcebergTableService {
                 .toList();
         List<Securable> deltas = candidates.stream()
                 .map(ObjectEntry::securable)
-                .filter(table -> !IcebergGate.isIceberg(table))
+                .filter(table ->
+                        !IcebergGate.isIceberg(table) && !table.details().showsCopy())
                 .toList();
         if (deltas.isEmpty()) {
             return candidates;
@@ -135,7 +140,7 @@ public class IcebergTableService {
 
     public void checkExists(Caller caller, Address address, RelationType relationType) {
         Authorized table = icebergGate.readable(caller, Operation.GET, address, relationType);
-        if (!isServed(table.chain(), table.target(), states.of(table.id()))) {
+        if (!isServed(table.chain(), table.target(), states.shown(table.target()))) {
             throw RelationType.TABLE.notFound(IcebergGate.nameOf(table.address()));
         }
     }
@@ -159,7 +164,10 @@ public class IcebergTableService {
             String userAgent) {
         Authorized table = icebergGate.readable(caller, Operation.GET, address, relationType);
         if (!IcebergGate.isIceberg(table.target())) {
-            TableState state = states.of(table.id());
+            TableState state = states.shown(table.target());
+            if (table.target().details().showsCopy()) {
+                copies.checkIsReadable(gate.require(table, Operation.VEND_READ));
+            }
             if (fileOf(state).isEmpty() && IcebergReads.isOn(table.chain(), table.target(), state)) {
                 ConversionService.Metadata converted = conversions.load(table, state, userAgent);
                 return new LoadedRelation(
@@ -261,7 +269,7 @@ public class IcebergTableService {
     }
 
     private String file(Authorized table) {
-        return fileOf(states.of(table.target().id()))
+        return fileOf(states.shown(table.target()))
                 .orElseThrow(() -> RelationType.TABLE.notFound(IcebergGate.nameOf(table.address())));
     }
 

@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import io.keydesk.authz.Authorized;
 import io.keydesk.core.StoragePath;
 import io.keydesk.core.TextFormats;
-import io.keydesk.storage.LocationRules;
+import io.keydesk.storage.ManagedStorage;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -19,10 +19,10 @@ import org.springframework.stereotype.Component;
 class NamespaceLocation {
     private static final String PROPERTY = "location";
 
-    private final LocationRules locations;
+    private final ManagedStorage managedStorage;
 
-    NamespaceLocation(LocationRules locations) {
-        this.locations = locations;
+    NamespaceLocation(ManagedStorage managedStorage) {
+        this.managedStorage = managedStorage;
     }
 
     /** A location that a client has set is kept, unless it was copied from the report of another namespace or another server. */
@@ -49,6 +49,6 @@ class NamespaceLocation {
     }
 
     private StoragePath tablesFolder(Authorized schema) {
-        return locations.managedStorage(schema.chain()).resolve("tables");
+        return managedStorage.of(schema.chain()).resolve("tables");
     }
 }

@@ -16,13 +16,15 @@ import org.springframework.stereotype.Component;
  * @param format null, like the location, for a view that is only a definition
  * @param earlier the folders that the table has moved from and keeps; null or empty if it never moved
  * @param formatId the UUID in an Iceberg table's own metadata; null for other formats, and for metadata that has none
+ * @param copy null for a table's own details, which are the only ones that are stored
  */
 public record TableDetails(
         TableType type,
         @Nullable DataFormat format,
         @Nullable StoragePath location,
         @Nullable List<StoragePath> earlier,
-        @Nullable UUID formatId)
+        @Nullable UUID formatId,
+        @Nullable FilteredCopy copy)
         implements Details {
     @Component
     static final class Type extends DetailsType {
@@ -32,15 +34,25 @@ public record TableDetails(
     }
 
     public TableDetails(TableType type, @Nullable DataFormat format, @Nullable StoragePath location) {
-        this(type, format, location, null, null);
+        this(type, format, location, null, null, null);
+    }
+
+    /** Whatever its table is, a filtered copy shows as an external Delta table. */
+    public static TableDetails ofCopy(StoragePath folder, FilteredCopy copy) {
+        return new TableDetails(TableType.EXTERNAL, DataFormat.DELTA, folder, null, null, copy);
+    }
+
+    @Override
+    public boolean showsCopy() {
+        return copy != null;
     }
 
     public TableDetails withFormatId(@Nullable UUID id) {
-        return new TableDetails(type, format, location, earlier, id);
+        return new TableDetails(type, format, location, earlier, id, copy);
     }
 
     public TableDetails movedTo(StoragePath folder) {
-        return new TableDetails(type, format, folder, folders(), formatId);
+        return new TableDetails(type, format, folder, folders(), formatId, copy);
     }
 
     @Override
@@ -57,7 +69,7 @@ public record TableDetails(
 
     @Override
     public boolean placedByClient() {
-        return type == TableType.EXTERNAL;
+        return type == TableType.EXTERNAL && copy == null;
     }
 
     @Override

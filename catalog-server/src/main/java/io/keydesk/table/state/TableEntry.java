@@ -5,6 +5,12 @@ import io.keydesk.namespace.ObjectEntry;
 
 /** A table with its columns and properties. */
 public record TableEntry(ObjectEntry entry, TableState state) {
+    /** A filtered copy always has its own state, whatever a use case has read for the table. */
+    public TableEntry {
+        FilteredCopy copy = entry.securable().details(TableDetails.class).copy();
+        state = copy == null ? state : copy.state();
+    }
+
     public TableDetails details() {
         return entry.securable().details(TableDetails.class);
     }

@@ -7,6 +7,7 @@ import io.keydesk.db.SqlBatches;
 import io.keydesk.db.cache.CacheValidator;
 import io.keydesk.db.cache.ReadCache;
 import io.keydesk.object.Details;
+import io.keydesk.object.Securable;
 import io.keydesk.object.SecurableStore;
 import io.keydesk.request.MemoryBudget;
 import io.keydesk.request.RequestScope;
@@ -93,6 +94,12 @@ public class TableStateStore {
         Sized sized = sized(List.of(tableId), this::makeRoom).apply(0);
         makeRoom(sized.size());
         return sized.state();
+    }
+
+    /** Returns the state of a table as a caller is shown it, which for a filtered copy is the copy's. */
+    public TableState shown(Securable table) {
+        FilteredCopy copy = table.details(TableDetails.class).copy();
+        return copy == null ? of(table.id()) : copy.state();
     }
 
     /**

@@ -31,6 +31,7 @@ class ReadCacheTest extends ServerTest {
                     given.audit(),
                     given.trash(),
                     given.conversionRetention(),
+                    given.filtering(),
                     given.feed(),
                     1 << 20,
                     null,

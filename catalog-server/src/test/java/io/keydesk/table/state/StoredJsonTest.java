@@ -41,7 +41,7 @@ class StoredJsonTest {
         return Stream.of(
                 Arguments.of(new TableDetails(TableType.VIEW, null, null), "{'type':'VIEW'}"),
                 Arguments.of(
-                        new TableDetails(TableType.EXTERNAL, DataFormat.ICEBERG, PATH, List.of(PATH), ID),
+                        new TableDetails(TableType.EXTERNAL, DataFormat.ICEBERG, PATH, List.of(PATH), ID, null),
                         "{'type':'EXTERNAL','format':'ICEBERG','location':'s3://lake/a%20b',"
                                 + "'earlier':['s3://lake/a%20b'],'formatId':'00000000-0000-0000-0000-000000000001'}"),
                 Arguments.of(
