@@ -86,12 +86,8 @@ class AccessPageController {
                 .addObject("requests", requests(caller, own))
                 .addObject("seesOthers", found.permits(Operation.READ_GRANTS))
                 .addObject("mayGrant", found.permits(Operation.CHANGE_GRANTS))
-                .addObject(
-                        "privileges",
-                        Stream.of(Privilege.values())
-                                .filter(privilege ->
-                                        privilege.grantableOn(object.kind()) && !privilege.isOnlyRecorded())
-                                .toList())
+                .addObject("privileges", offered(object, /* forServices= */ false))
+                .addObject("servicePrivileges", offered(object, /* forServices= */ true))
                 .addObject("holders", access.whoCan(caller, object, action, null, ui.page()));
         addGrants(page, caller, found);
         return Views.unlessFieldIsWrong(page, ui, () -> {
@@ -102,6 +98,13 @@ class AccessPageController {
                         FieldFailure.blamePrincipal("why", () -> access.explain(caller, object, asked, action, null)));
             }
         });
+    }
+
+    private static List<Privilege> offered(Address object, boolean forServices) {
+        return Stream.of(Privilege.values())
+                .filter(privilege -> privilege.grantableOn(object.kind()) && !privilege.isOnlyRecorded())
+                .filter(privilege -> privilege.isOnlyForServices() == forServices)
+                .toList();
     }
 
     private List<Request> requests(Caller caller, AccessReport.Explanation own) {

@@ -94,14 +94,17 @@ class EditController {
                 .addObject("entry", entry)
                 .addObject("tree", tree.to(caller, found.address()))
                 .addObject("comment", Ui.comment(entry))
+                .addObject("restrictedBy", Ui.restrictedBy(found))
                 .addObject("mayUpdate", found.permits(Operation.UPDATE))
                 .addObject("mayRename", found.permits(kind == Kind.TABLE ? Operation.RENAME_TABLE : Operation.UPDATE))
                 .addObject("mayTransfer", found.permits(Operation.CHANGE_OWNER));
         Details details = entry.securable().details();
         if (kind == Kind.TABLE) {
             TableState state = tables.get(caller, found.address()).state();
-            page.addObject("comment", state.comment())
-                    .addObject("properties", state.icebergPointer().isPresent() ? null : state.properties());
+            // A restricted caller's state is that of the filtered copy, whose properties are not the table's.
+            boolean editable =
+                    state.icebergPointer().isEmpty() && found.restriction().isEmpty();
+            page.addObject("comment", state.comment()).addObject("properties", editable ? state.properties() : null);
         } else if (details instanceof ContainerDetails container) {
             page.addObject("properties", container.properties());
         } else if (details instanceof CredentialDetails credential) {

@@ -79,9 +79,13 @@ class GrantingController {
                 ui,
                 () -> FieldFailure.blamePrincipal("principal", () -> {
                     GrantChange wanted = readGrant(ui);
-                    return addsUse(ui)
-                            ? grantWithUse(ui.meaning(caller), ui, wanted)
-                            : grantAsNamed(ui.meaning(caller), ui, wanted);
+                    boolean needsService = wanted.add().stream().anyMatch(Privilege::isOnlyForServices);
+                    return FieldFailure.blame(
+                            "principal",
+                            code -> needsService && code == ErrorCode.INVALID_ARGUMENT,
+                            () -> addsUse(ui)
+                                    ? grantWithUse(ui.meaning(caller), ui, wanted)
+                                    : grantAsNamed(ui.meaning(caller), ui, wanted));
                 }));
     }
 

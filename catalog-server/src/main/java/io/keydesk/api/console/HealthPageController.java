@@ -54,6 +54,8 @@ class HealthPageController {
         return Views.page("health", "Health of " + table.address())
                 .addObject("object", table.address())
                 .addObject("objectId", table.id())
+                // The table's page would show the version as that of the caller's copy.
+                .addObject("restricted", table.restriction().isPresent())
                 .addObject("mayRefresh", TablePage.mayRefresh(table))
                 .addObject("health", health.of(caller, table.address()));
     }

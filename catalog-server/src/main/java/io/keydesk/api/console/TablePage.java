@@ -55,6 +55,7 @@ class TablePage {
                 .addObject(
                         "columns",
                         state.columns().stream().limit(MAX_COLUMNS_SHOWN).toList())
+                .addObject("restrictedBy", Ui.restrictedBy(authorized))
                 .addObject("properties", state.properties())
                 .addObject("definition", state.view().orElse(null))
                 .addObject("version", version(state).orElse(null))

@@ -9,6 +9,8 @@ import io.keydesk.api.http.Parameters;
 import io.keydesk.audit.AuditEntry;
 import io.keydesk.authz.AccessType;
 import io.keydesk.authz.Caller;
+import io.keydesk.authz.Resolved;
+import io.keydesk.authz.Restriction;
 import io.keydesk.core.Address;
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
@@ -276,6 +278,19 @@ public final class Ui {
         return link("/ui/access", "type", object.kind(), "name", object);
     }
 
+    public static String policies(Address object) {
+        return link("/ui/policies", "type", object.kind(), "name", object);
+    }
+
+    /** Returns the policies that restrict the caller on a table. There are none on any other object. */
+    public static List<Restriction.Named> restrictedBy(Resolved object) {
+        return named(object.restriction().map(Restriction::policies).orElse(List.of()), object.address());
+    }
+
+    public static List<Restriction.Named> named(List<Restriction.PolicyRef> policies, Address table) {
+        return Restriction.Named.all(policies, table);
+    }
+
     /** Returns the object's ancestors, from its catalog down to its parent. */
     public static List<Address> above(Address object) {
         return IntStream.range(1, object.parts().size()).mapToObj(object::upTo).toList();
@@ -283,6 +298,15 @@ public final class Ui {
 
     public static String time(@Nullable Instant time) {
         return time == null ? "" : TIME.format(time);
+    }
+
+    public static String timeOfMillis(long millis) {
+        return time(Instant.ofEpochMilli(millis));
+    }
+
+    /** Writes names for a text area, one on each line. */
+    public static String lines(@Nullable List<String> names) {
+        return names == null ? "" : String.join("\n", names);
     }
 
     /** Writes a length of time in the largest unit that it fills without a rest. */
@@ -298,6 +322,10 @@ public final class Ui {
 
     public static boolean canHaveTags(Address object) {
         return TagTarget.KINDS.contains(object.kind());
+    }
+
+    public static boolean canHavePolicies(Address object) {
+        return Set.of(Kind.CATALOG, Kind.SCHEMA, Kind.TABLE).contains(object.kind());
     }
 
     public static boolean isInCatalog(Address object) {
