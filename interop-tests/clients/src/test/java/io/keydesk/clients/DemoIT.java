@@ -104,14 +104,46 @@ class DemoIT {
     @Test
     @Tag("soak")
     void withoutMinioOrCondaItSaysWhatItLeavesOut() throws IOException {
-        Map<String, String> bare = Map.of(
+        assertThat(Run.expect(0, withoutMinioOrConda(), DEMO, "--once", "--port", port))
+                .contains("uses local folders", "Left out", "1,000 rows", "study finished");
+    }
+
+    @Test
+    @Tag("soak")
+    void withPoliciesTwoAnalystsGetDifferentRows() {
+        Tools.need("MinIO", Child.program("minio"));
+        assertThat(showPolicies(Map.of()))
+                .contains("the store answered HTTP 403")
+                .doesNotContain("Left out");
+    }
+
+    @Test
+    @Tag("soak")
+    void policiesAreShownWithoutMinioToo() throws IOException {
+        assertThat(showPolicies(withoutMinioOrConda())).contains("uses local folders", "Left out");
+    }
+
+    private String showPolicies(Map<String, String> environment) {
+        String output = Run.expect(0, environment, DEMO, "--policies", "--once", "--port", port);
+        assertThat(output)
+                .contains("-> 503", "Built a copy of nyc.taxi.payments", "-> 403")
+                .doesNotContain("Still running");
+        String[] results = output.split("SELECT \\* FROM nyc.taxi.payments", -1);
+        assertThat(results).as(output).hasSize(4);
+        assertThat(results[1]).contains("Brooklyn", "Queens", "Bronx", "0000-0000-1731");
+        assertThat(results[2]).contains("Brooklyn", "****1731").doesNotContain("Queens", "Bronx", "0000-");
+        assertThat(results[3]).contains("Queens", "****2462").doesNotContain("Brooklyn", "Bronx", "0000-");
+        return output;
+    }
+
+    /** The worker needs chmod, because Hadoop runs it for each local file that it writes. */
+    private static Map<String, String> withoutMinioOrConda() throws IOException {
+        return Map.of(
                 "PATH",
-                Run.pathWith("bash", "dirname", "sed", "tr", "find"),
+                Run.pathWith("bash", "dirname", "sed", "tr", "find", "chmod"),
                 "JAVA_HOME",
                 System.getProperty("java.home"),
                 "KEYDESK_TOOLS",
                 Scratch.folder("tools").toString());
-        assertThat(Run.expect(0, bare, DEMO, "--once", "--port", port))
-                .contains("uses local folders", "Left out", "1,000 rows", "study finished");
     }
 }

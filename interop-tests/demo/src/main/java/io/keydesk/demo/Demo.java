@@ -3,6 +3,7 @@ package io.keydesk.demo;
 import static java.util.Objects.requireNonNullElse;
 
 import io.keydesk.rig.Api;
+import io.keydesk.rig.FilterWorker;
 import io.keydesk.rig.Minio;
 import io.keydesk.rig.Site;
 import java.io.IOException;
@@ -15,12 +16,16 @@ import org.slf4j.LoggerFactory;
 public final class Demo {
     private Demo() {}
 
-    /** The arguments are the server's jar, its port, and whether to exit after the walk-through. */
+    /** The arguments are the server's jar, its port, whether to exit after the walk-through, and whether that is the one of policies. */
     public static void main(String[] args) throws InterruptedException {
         ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME))
                 .setLevel(ch.qos.logback.classic.Level.OFF);
         try {
-            run(Path.of(args[0]), Integer.parseInt(args[1]), Boolean.parseBoolean(args[2]));
+            run(
+                    Path.of(args[0]),
+                    Integer.parseInt(args[1]),
+                    Boolean.parseBoolean(args[2]),
+                    Boolean.parseBoolean(args[3]));
         } catch (IOException | RuntimeException | AssertionError e) {
             System.err.println("\nThe demo stopped: " + requireNonNullElse(e.getMessage(), e));
             System.exit(1);
@@ -28,14 +33,25 @@ public final class Demo {
         System.exit(0);
     }
 
-    private static void run(Path jar, int port, boolean once) throws IOException, InterruptedException {
+    private static void run(Path jar, int port, boolean once, boolean policies)
+            throws IOException, InterruptedException {
         Site site = new Site(port);
         Optional<Minio> minio = Minio.start();
         minio.ifPresent(store -> site.with(store.settings(0)));
         System.out.println("Starting the identity stub (not for production), " + (minio.isPresent() ? "MinIO " : "")
                 + "and Keydesk on H2...");
         site.start(jar);
-        new WalkThrough(site, minio.orElse(null)).run();
+        TaxiSchema taxi = new TaxiSchema(site.admin(), minio.orElse(null));
+        if (policies) {
+            FilterWorker worker = FilterWorker.register(site);
+            new PolicyWalkThrough(site, taxi, worker).run();
+            if (!once) {
+                // Whoever goes on to change a policy needs new copies.
+                worker.start(PolicyWalkThrough.WORKER_JVM);
+            }
+        } else {
+            new WalkThrough(site, taxi).run();
+        }
         if (once) {
             return;
         }
@@ -54,14 +70,15 @@ public final class Demo {
                 export UC=%1$s%4$s
                 export ADMIN=%5$s
                 export ANALYST=%6$s
-                curl -H "Authorization: Bearer $ADMIN" $UC/tables/nyc.taxi.trips
+                curl -H "Authorization: Bearer $ADMIN" $UC/tables/%7$s
                 """,
                 site.url(),
                 site.identity().url(),
                 minio.map(Minio::url).orElse(site.dataDir().resolve("warehouse").toString()),
                 Api.UNITY,
                 site.admin().token(),
-                site.signIn(WalkThrough.ANALYST).token());
+                site.signIn(WalkThrough.ANALYST).token(),
+                policies ? PolicyWalkThrough.PAYMENTS : WalkThrough.TRIPS);
         Thread.currentThread().join();
     }
 }

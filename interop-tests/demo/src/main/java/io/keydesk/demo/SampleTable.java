@@ -62,6 +62,17 @@ record SampleTable(StructType schema, List<List<Object>> rows) {
                 id -> List.of(id, 900.0 + id));
     }
 
+    static SampleTable payments(int count) {
+        StructType schema = new StructType()
+                .add("trip_id", LongType.LONG)
+                .add("borough", StringType.STRING)
+                .add("card", StringType.STRING);
+        return generate(
+                schema,
+                count,
+                id -> List.of(id, BOROUGHS.get((int) (id % BOROUGHS.size())), "0000-0000-" + (1000 + 731 * id)));
+    }
+
     private static SampleTable generate(StructType schema, int count, LongFunction<List<Object>> row) {
         return new SampleTable(
                 schema, LongStream.rangeClosed(1, count).mapToObj(row).toList());
