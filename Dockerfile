@@ -5,6 +5,13 @@ RUN --mount=type=cache,target=/root/.m2 \
     mvn --batch-mode --no-transfer-progress -Dmaven.test.skip --projects catalog-server,identity-stub --also-make package
 RUN java -Djarmode=tools -jar /src/catalog-server/target/catalog-server.jar extract --layers --destination /layers
 
+# Only the target filter-worker needs this stage, so the server's image is built without Spark.
+FROM maven:3.9-eclipse-temurin-17 AS build-worker
+WORKDIR /src
+COPY . .
+RUN --mount=type=cache,target=/root/.m2 \
+    mvn --batch-mode --no-transfer-progress -Dmaven.test.skip --projects filter-worker --also-make package
+
 FROM eclipse-temurin:17-jre AS runtime
 # Hadoop's classes ask for the user's name, so a bare number is not enough.
 RUN groupadd --gid 10001 keydesk \
@@ -18,6 +25,15 @@ COPY --from=build /src/identity-stub/target/identity-stub.jar /app/
 USER 10001:10001
 ENTRYPOINT ["java", "-Xmx64m", "-jar", "/app/identity-stub.jar"]
 
+FROM runtime AS filter-worker
+COPY --from=build-worker /src/filter-worker/target/lib/ /app/lib/
+COPY --from=build-worker /src/filter-worker/jvm.options /app/
+COPY --from=build-worker /src/filter-worker/target/filter-worker.jar /app/lib/
+USER 10001:10001
+WORKDIR /tmp
+ENTRYPOINT ["java", "@/app/jvm.options", "-XX:MaxRAMPercentage=60", "-cp", "/app/lib/*", "io.keydesk.worker.FilterWorker"]
+
+# The last stage is the one that a build without a target makes.
 FROM runtime AS server
 COPY --from=build /layers/dependencies/ /app/
 COPY --from=build /layers/spring-boot-loader/ /app/

@@ -123,6 +123,38 @@ serviceMonitor:
     idKey: client_id
     secretKey: client_secret
 
+# Workers build the copies that row filters and column masks call for. Of the server's values they share only those under image.
+filterWorker:
+  enabled: false
+  image:
+    # The Dockerfile's target filter-worker. Empty for image.repository with -filter-worker at its end.
+    repository: ""
+    # Empty for the server's tag.
+    tag: ""
+  replicaCount: 1
+  # Required. The credentials of a service that has BUILD FILTERED COPIES.
+  clientSecret:
+    name: ""
+    idKey: client_id
+    secretKey: client_secret
+  # Options of bin/filter-worker, such as [--check-every, "30"].
+  extraArgs: []
+  extraEnv: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  # The heap takes up to 60% of the memory limit.
+  resources:
+    requests:
+      cpu: 1
+      memory: 4Gi
+    limits:
+      memory: 4Gi
+  podAnnotations: {}
+  podLabels: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
 podAnnotations: {}
 podLabels: {}
 nodeSelector: {}

@@ -38,19 +38,31 @@
 {{- if and $v.serviceMonitor.enabled (not $v.serviceMonitor.clientSecret.name) }}
   {{- fail "serviceMonitor.clientSecret.name is required: metrics need the token of a service principal." }}
 {{- end }}
+{{- if and $v.filterWorker.enabled (not $v.filterWorker.clientSecret.name) }}
+  {{- fail "filterWorker.clientSecret.name is required: a Secret with the id and secret of a service that has BUILD FILTERED COPIES." }}
+{{- end }}
+{{- if has "--once" $v.filterWorker.extraArgs }}
+  {{- fail "filterWorker.extraArgs must not have --once, since Kubernetes would start the worker again and again." }}
+{{- end }}
 
-{{- /* Spring reads DATA_DIR and DATADIR as one setting, so names are compared without their separators. */}}
 {{- $taken := list "SPRINGDATASOURCEURL" "KEYDESKSTORAGEDEFAULTROOT" }}
 {{- range include "keydesk.env" . | fromYamlArray }}
   {{- $taken = append $taken (replace "_" "" .name) }}
 {{- end }}
-{{- range $v.extraEnv }}
+{{- include "keydesk.checkEnv" (dict "path" "extraEnv" "entries" $v.extraEnv "taken" $taken) }}
+{{- $taken = list "KEYDESKURL" "KEYDESKCLIENTID" "KEYDESKCLIENTSECRET" "SPARKLOCALHOSTNAME" }}
+{{- include "keydesk.checkEnv" (dict "path" "filterWorker.extraEnv" "entries" $v.filterWorker.extraEnv "taken" $taken) }}
+{{- end }}
+
+{{/* Spring reads DATA_DIR and DATADIR as one setting, so names are compared without their separators. */}}
+{{- define "keydesk.checkEnv" -}}
+{{- range .entries }}
   {{- $name := regexReplaceAll "[^A-Z0-9]" (upper .name) "" }}
-  {{- if has $name $taken }}
-    {{- fail (printf "extraEnv must not set %s, which comes from the chart's own values." .name) }}
+  {{- if has $name $.taken }}
+    {{- fail (printf "%s must not set %s, which comes from the chart's own values." $.path .name) }}
   {{- end }}
   {{- if and .value (regexMatch "(PASSWORD|SECRET|SECRETACCESSKEY)$" $name) }}
-    {{- fail (printf "extraEnv must take %s from a Secret, with valueFrom." .name) }}
+    {{- fail (printf "%s must take %s from a Secret, with valueFrom." $.path .name) }}
   {{- end }}
 {{- end }}
 {{- end }}

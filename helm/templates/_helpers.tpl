@@ -14,6 +14,16 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 helm.sh/chart: {{ .Chart.Name }}-{{ .Chart.Version }}
 {{- end }}
 
+{{/* Workers have another name than the server, so that its Service, Deployment and disruption budget do not select them. */}}
+{{- define "keydesk.workerSelector" -}}
+app.kubernetes.io/name: keydesk-filter-worker
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "keydesk.workerLabels" -}}
+{{- merge (include "keydesk.workerSelector" . | fromYaml) (include "keydesk.labels" . | fromYaml) | toYaml -}}
+{{- end }}
+
 {{- define "keydesk.serviceAccount" -}}
 {{- .Values.serviceAccount.name | default (ternary (include "keydesk.name" .) "default" .Values.serviceAccount.create) -}}
 {{- end }}

@@ -59,6 +59,19 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.keydesk</groupId>
+      <artifactId>filter-worker</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>io.unitycatalog</groupId>
       <artifactId>unitycatalog-client</artifactId>
       <version>${unitycatalog.version}</version>

@@ -40,3 +40,23 @@ affinity:
     requiredDuringSchedulingIgnoredDuringExecution:
       nodeSelectorTerms:
         - matchExpressions: [{key: kubernetes.io/arch, operator: In, values: [amd64, arm64]}]
+filterWorker:
+  enabled: true
+  image: {repository: registry.example.com/data/copier, tag: "7"}
+  replicaCount: 3
+  clientSecret: {name: copier, idKey: id, secretKey: secret}
+  extraArgs: [--check-every, "30", --conf, spark.sql.parquet.compression.codec=zstd]
+  extraEnv:
+    - {name: JDK_JAVA_OPTIONS, value: -Djavax.net.ssl.trustStore=/trust/store.p12}
+  extraVolumes:
+    - {name: trust, configMap: {name: trust}}
+  extraVolumeMounts:
+    - {name: trust, mountPath: /trust}
+  resources:
+    requests: {cpu: 4, memory: 8Gi, ephemeral-storage: 20Gi}
+    limits: {memory: 8Gi}
+  podAnnotations: {example.com/owner: data platform}
+  podLabels: {team: data, app.kubernetes.io/name: keydesk}
+  nodeSelector: {pool: batch}
+  tolerations:
+    - {key: spot, operator: Exists}

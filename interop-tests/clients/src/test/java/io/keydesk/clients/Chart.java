@@ -17,8 +17,10 @@ import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** What the Helm chart renders, by kind. */
+/** What the Helm chart renders, by kind. The Deployment of the filter workers is under {@value #WORKERS}. */
 record Chart(Map<String, JsonNode> objects) {
+    static final String WORKERS = "Workers";
+
     private static final Pattern EXPANSION = Pattern.compile("\\$\\$|\\$\\((\\w+)\\)");
 
     /** @param sets each as for {@code --set} */
@@ -28,7 +30,12 @@ record Chart(Map<String, JsonNode> objects) {
         Map<String, JsonNode> objects = new HashMap<>();
         for (Object document : new Yaml(strict).loadAll(helm(0, "template", values, sets))) {
             JsonNode object = JsonMapper.shared().valueToTree(document);
-            objects.put(object.required("kind").asString(), object);
+            String kind = object.requiredAt("/metadata/name").asString().endsWith("-filter-worker")
+                    ? WORKERS
+                    : object.required("kind").asString();
+            if (objects.put(kind, object) != null) {
+                throw new AssertionError("The chart has more than one " + kind);
+            }
         }
         return new Chart(objects);
     }
@@ -46,6 +53,11 @@ record Chart(Map<String, JsonNode> objects) {
             command.add("--set=" + set);
         }
         return Run.expect(status, Map.of("KUBECONFIG", "no-cluster"), command.toArray(String[]::new));
+    }
+
+    /** A chart whose pod, container, volumes and environment are those of the filter workers. */
+    Chart workers() {
+        return new Chart(Map.of("Deployment", at(WORKERS, "")));
     }
 
     JsonNode at(String kind, String pointer) {
@@ -97,6 +109,8 @@ record Chart(Map<String, JsonNode> objects) {
                                 found.group(1) == null
                                         ? "$"
                                         : environment.getOrDefault(found.group(1), found.group())));
+            } else if (entry.at("/valueFrom/fieldRef/fieldPath").asString("").equals("status.podIP")) {
+                value = "127.0.0.1";
             } else {
                 JsonNode reference = entry.requiredAt("/valueFrom/secretKeyRef");
                 String key = reference.required("name").asString() + "/"

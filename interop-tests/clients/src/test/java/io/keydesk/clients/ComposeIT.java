@@ -70,7 +70,7 @@ class ComposeIT {
         try (Child store = startStore(services.required("minio"));
                 Child stub = new Image(
                                 services.requiredAt("/identity/build/target").asString())
-                        .run(strings(services.requiredAt("/identity/command")));
+                        .run(Map.of(), strings(services.requiredAt("/identity/command")));
                 Child server = Image.lastStage().serve(environment(services.required("keydesk")), port)) {
             store.await(() -> anyone.get(storeUrl + "/minio/health/cluster").status() == 200);
             stub.await(() -> stub.output().contains("Issuer"));

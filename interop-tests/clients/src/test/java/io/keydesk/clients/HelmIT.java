@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.keydesk.identitystub.IdentityStub;
 import io.keydesk.rig.Api;
 import io.keydesk.rig.Child;
+import io.keydesk.rig.FilterWorker;
+import io.keydesk.rig.Lake;
 import io.keydesk.rig.Minio;
+import io.keydesk.rig.Policies;
 import io.keydesk.rig.Postgres;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;
@@ -18,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,11 +33,12 @@ import tools.jackson.databind.JsonNode;
 class HelmIT {
     private static final Path LEAST = Path.of("interop-tests/clients/src/test/resources/helm/least.yaml");
     private static final Path FULL = LEAST.resolveSibling("full.yaml");
+    private static final Path UNUSUAL = LEAST.resolveSibling("unusual.yaml");
 
     @Test
     void itPassesLintWithTheValuesOfTheDocsToo(@TempDir Path folder) throws IOException {
         Path documented = Files.writeString(folder.resolve("values.yaml"), Manual.block("deployment.md", "Kubernetes"));
-        for (Path values : List.of(LEAST, FULL, documented)) {
+        for (Path values : List.of(LEAST, FULL, UNUSUAL, documented)) {
             assertThat(Chart.helm(0, "lint", values)).doesNotContain("funcMap fail");
         }
         assertThat(Chart.render(documented).text("Deployment", "/spec/replicas"))
@@ -42,27 +47,32 @@ class HelmIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            replicaCount=2                                                  | H2 serves one replica
-            autoscaling.enabled=true                                        | H2 serves one replica
-            replicaCount=2,database.url=jdbc:h2:/data/db                    | /database/url
-            replicaCount=2,database.url=jdbc:postgresql://db/k              | local default warehouse
-            autoscaling.enabled=true,database.url=jdbc:postgresql://db/k    | local default warehouse
-            storage.defaultRoot=/tmp/warehouse                              | /storage/defaultRoot
-            storage.defaultRoot=s3://lake/w                                 | needs an entry in storage.s3
-            storage.defaultRoot=gs://lake/w,storage.s3[0].kms=false         | needs an entry in storage.gcs
-            storage.azure[0].account=acme,storage.azure[0].clientSecret=p   | clientSecret
-            database.url=jdbc:postgresql://db/k?password=p                  | must not hold a password
-            database.passwordSecret.name=db                                 | need database.url
-            database.password=p                                             | password
-            storage.s3[0].secretAccessKey=p                                 | secretAccessKey
-            extraEnv[0].name=SPRING_DATASOURCE_PASSWORD,extraEnv[0].value=p | from a Secret
-            extraEnv[0].name=SPRING_DATASOURCE_URL,extraEnv[0].value=u      | must not set SPRING_DATASOURCE_URL
-            extraEnv[0].name=KEYDESK_DATADIR,extraEnv[0].value=/tmp         | must not set KEYDESK_DATADIR
-            replicas=2                                                      | replicas
-            vending.ttl=soon                                                | /vending/ttl
-            autoscaling.minReplicas=9                                       | must not exceed
-            ingress.enabled=true                                            | ingress.host is required
-            serviceMonitor.enabled=true                                     | clientSecret.name is required
+            replicaCount=2                                                             | H2 serves one replica
+            autoscaling.enabled=true                                                   | H2 serves one replica
+            replicaCount=2,database.url=jdbc:h2:/data/db                               | /database/url
+            replicaCount=2,database.url=jdbc:postgresql://db/k                         | local default warehouse
+            autoscaling.enabled=true,database.url=jdbc:postgresql://db/k               | local default warehouse
+            storage.defaultRoot=/tmp/warehouse                                         | /storage/defaultRoot
+            storage.defaultRoot=s3://lake/w                                            | needs an entry in storage.s3
+            storage.defaultRoot=gs://lake/w,storage.s3[0].kms=false                    | needs an entry in storage.gcs
+            storage.azure[0].account=acme,storage.azure[0].clientSecret=p              | clientSecret
+            database.url=jdbc:postgresql://db/k?password=p                             | must not hold a password
+            database.passwordSecret.name=db                                            | need database.url
+            database.password=p                                                        | password
+            storage.s3[0].secretAccessKey=p                                            | secretAccessKey
+            extraEnv[0].name=SPRING_DATASOURCE_PASSWORD,extraEnv[0].value=p            | from a Secret
+            extraEnv[0].name=SPRING_DATASOURCE_URL,extraEnv[0].value=u                 | must not set SPRING_DATASOURCE_URL
+            extraEnv[0].name=KEYDESK_DATADIR,extraEnv[0].value=/tmp                    | must not set KEYDESK_DATADIR
+            replicas=2                                                                 | replicas
+            vending.ttl=soon                                                           | /vending/ttl
+            autoscaling.minReplicas=9                                                  | must not exceed
+            ingress.enabled=true                                                       | ingress.host is required
+            serviceMonitor.enabled=true                                                | clientSecret.name is required
+            filterWorker.enabled=true                                                  | filterWorker.clientSecret.name is required
+            filterWorker.clientSecret.secret=p                                         | /filterWorker/clientSecret
+            filterWorker.replicaCount=-1                                               | /filterWorker/replicaCount
+            filterWorker.extraArgs={--once}                                            | must not have --once
+            filterWorker.extraEnv[0].name=KEYDESK_URL,filterWorker.extraEnv[0].value=u | filterWorker.extraEnv must not set KEYDESK_URL
             """)
     void itRefuses(String set, String reason) {
         // Helm 3 writes a value's path with periods.
@@ -193,6 +203,95 @@ class HelmIT {
                 .isEqualTo("20");
         assertThat(chart.pod().required("terminationGracePeriodSeconds").intValue())
                 .isGreaterThan(110);
+    }
+
+    @Test
+    void workersAreSelectedOnlyByTheirOwnDeployment() {
+        Chart chart = Chart.render(UNUSUAL);
+        Set<Map.Entry<String, JsonNode>> labels =
+                chart.at(Chart.WORKERS, "/spec/template/metadata/labels").properties();
+        JsonNode ownSelector = chart.at(Chart.WORKERS, "/spec/selector/matchLabels");
+        assertThat(labels).containsAll(ownSelector.properties());
+        assertThat(List.of(
+                        chart.at("Deployment", "/spec/selector/matchLabels"),
+                        chart.at("Service", "/spec/selector"),
+                        chart.at("PodDisruptionBudget", "/spec/selector/matchLabels")))
+                .noneMatch(selector -> labels.containsAll(selector.properties()));
+        assertThat(chart.at("Deployment", "/spec/template/metadata/labels")
+                        .properties()
+                        .containsAll(ownSelector.properties()))
+                .isFalse();
+    }
+
+    @Test
+    void workersHaveTheirOwnValuesAndNoneOfTheServersAccess() {
+        Chart chart = Chart.render(UNUSUAL);
+        Chart workers = chart.workers();
+        assertThat(workers.text("Deployment", "/spec/replicas")).isEqualTo("3");
+        assertThat(workers.container().required("image").asString()).isEqualTo("registry.example.com/data/copier:7");
+        assertThat(workers.container().required("args").valueStream().map(JsonNode::stringValue))
+                .startsWith("--check-every", "30");
+        assertThat(workers.container().requiredAt("/resources/limits/memory").asString())
+                .isEqualTo("8Gi");
+        assertThat(workers.pod().requiredAt("/nodeSelector/pool").asString()).isEqualTo("batch");
+        assertThat(workers.environment(Map.of("copier/id", "i", "copier/secret", "s")))
+                .containsOnlyKeys(
+                        "KEYDESK_URL",
+                        "KEYDESK_CLIENT_ID",
+                        "KEYDESK_CLIENT_SECRET",
+                        "SPARK_LOCAL_HOSTNAME",
+                        "JDK_JAVA_OPTIONS")
+                .containsEntry("KEYDESK_URL", "http://keydesk.data.svc:443")
+                .containsEntry("KEYDESK_CLIENT_ID", "i")
+                .containsEntry("KEYDESK_CLIENT_SECRET", "s");
+        assertThat(workers.pod().has("serviceAccountName")).isFalse();
+        assertThat(workers.container().required("securityContext"))
+                .isEqualTo(chart.container().required("securityContext"));
+        assertThat(workers.volume("/tmp").has("emptyDir")).isTrue();
+        assertThat(workers.volume("/trust").has("configMap")).isTrue();
+    }
+
+    @Test
+    @Tag("soak")
+    void aWorkerBuildsACopyWithTheManualsValues(@TempDir Path folder) throws IOException {
+        Chart workers = Chart.render(Files.writeString(
+                        folder.resolve("values.yaml"),
+                        Manual.block("deployment.md", "Kubernetes") + Manual.block("deployment.md", "Filter workers")))
+                .workers();
+        assertThat(workers.container().required("image").asString()).startsWith("YOUR-REGISTRY/keydesk-filter-worker:");
+        Image image = new Image("filter-worker");
+        assertThat(image.user())
+                .startsWith(
+                        workers.pod().requiredAt("/securityContext/runAsUser").asString() + ":");
+
+        Site site = new Site(Child.freePort());
+        try (Child server = site.start(Path.of("catalog-server/target/catalog-server.jar"))) {
+            Api admin = site.admin();
+            String table = admin.newSchema() + ".trips";
+            admin.createManaged(table).ok();
+            new Policies(admin).set(table, "positive", "row_filter", "id > 0").ok();
+            FilterWorker service = FilterWorker.register(site);
+            Map<String, String> environment = workers.environment(Map.of(
+                    "keydesk-filter-worker/client_id",
+                    service.clientId(),
+                    "keydesk-filter-worker/client_secret",
+                    service.clientSecret()));
+            environment.put("KEYDESK_URL", site.url());
+            environment.put("JDK_JAVA_OPTIONS", "-XX:MaxRAM=2g -XX:TieredStopAtLevel=1");
+            try (Child worker = image.run(
+                    environment,
+                    workers.container()
+                            .required("args")
+                            .valueStream()
+                            .map(JsonNode::stringValue)
+                            .toList())) {
+                String copy = FilterWorker.awaitCopy(admin, admin, table)
+                        .required("url")
+                        .asString();
+                assertThat(Lake.file(copy)).isDirectoryContaining("glob:**.parquet");
+                assertThat(worker.output() + server.output()).doesNotContain("ERROR", service.clientSecret());
+            }
+        }
     }
 
     @Test

@@ -70,7 +70,9 @@ final class Image {
     }
 
     private String local(String word) {
-        return word.equals("java") ? Child.java() : word.replaceFirst("^/", Matcher.quoteReplacement(root + "/"));
+        return word.equals("java")
+                ? Child.java()
+                : word.replaceFirst("^(@?)/", "$1" + Matcher.quoteReplacement(root + "/"));
     }
 
     private String[] local(List<String> command) {
@@ -81,10 +83,12 @@ final class Image {
         return user;
     }
 
-    Child run(List<String> arguments) {
+    Child run(Map<String, String> container, List<String> arguments) {
+        Map<String, String> all = new HashMap<>(environment);
+        all.putAll(container);
         List<String> command = new ArrayList<>(entryPoint);
         command.addAll(arguments);
-        return Run.start(environment, local(command));
+        return Run.start(all, local(command));
     }
 
     /** Starts the server with a container's environment, moved to loopback and this folder, and waits for it. */

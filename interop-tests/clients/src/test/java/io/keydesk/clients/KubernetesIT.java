@@ -104,7 +104,9 @@ class KubernetesIT {
     @MethodSource("variants")
     void everyObjectAndThePodAreAcceptedWithoutAWarning(Chart chart) {
         chart.objects().values().forEach(this::assertAccepted);
-        assertAccepted(podOf(chart.at("Deployment", "")));
+        chart.objects().values().stream()
+                .filter(object -> object.required("kind").asString().equals("Deployment"))
+                .forEach(deployment -> assertAccepted(podOf(deployment)));
     }
 
     @Test
