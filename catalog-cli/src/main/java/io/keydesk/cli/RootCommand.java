@@ -40,6 +40,7 @@ import io.keydesk.cli.objects.SetPropertyCommand;
 import io.keydesk.cli.objects.StorageCredentialCommands;
 import io.keydesk.cli.objects.TableCommands;
 import io.keydesk.cli.objects.VolumeCommands;
+import io.keydesk.cli.policy.PolicyCommands;
 import io.keydesk.cli.principals.GroupCommands;
 import io.keydesk.cli.principals.ServiceCommands;
 import io.keydesk.cli.principals.UserCommands;
@@ -101,6 +102,7 @@ final class RootCommand {
         all.put("plan", () -> new PlanCommand(context));
         all.put("apply", () -> new ApplyCommand(context));
         all.put("tags", () -> new TagCommands(context));
+        all.put("policies", () -> new PolicyCommands(context));
         all.put("review", () -> new ReviewCommand(context));
         all.put("keys", () -> new KeysCommand(context));
         all.put("contain", () -> new ContainCommand(context));

@@ -18,8 +18,8 @@ import tools.jackson.databind.JsonNode;
 /** This class holds the arguments that grant and revoke share. */
 final class PrivilegeOptions {
     /** This pattern finds where one privilege ends, so that USE CATALOG needs no quotes. The server knows which ones exist. */
-    private static final Pattern PRIVILEGE =
-            Pattern.compile("(?:EXTERNAL USE|USE|READ|WRITE|ALL|CREATE(?: EXTERNAL| MANAGED| STORAGE)?) [^ ,]+|[^ ,]+");
+    private static final Pattern PRIVILEGE = Pattern.compile(
+            "(?:EXTERNAL USE|USE|READ|WRITE|ALL|APPLY|BUILD FILTERED|CREATE(?: EXTERNAL| MANAGED| STORAGE)?) [^ ,]+|[^ ,]+");
 
     @Parameters(
             paramLabel = "PRIVILEGE",

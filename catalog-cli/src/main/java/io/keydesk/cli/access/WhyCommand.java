@@ -3,11 +3,13 @@ package io.keydesk.cli.access;
 import static java.util.Objects.requireNonNullElse;
 
 import io.keydesk.cli.http.Json;
+import io.keydesk.cli.policy.PolicyDescriber;
 import io.keydesk.cli.shell.CommandContext;
 import io.keydesk.cli.shell.DurationConverter;
 import io.keydesk.cli.shell.OutputColumn;
 import io.keydesk.cli.shell.Securable;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,6 +47,7 @@ public final class WhyCommand implements Runnable {
                     OutputColumn.of("on"),
                     new OutputColumn("held", step -> step.path("held").asBoolean(false) ? "yes" : "NO"),
                     new OutputColumn("via", AccessExplainer::describeGrants));
+            describeRestriction(why).ifPresent(out::println);
             AccessExplainer.describeLiveKeys(why).ifPresent(out::println);
         });
     }
@@ -54,5 +57,24 @@ public final class WhyCommand implements Runnable {
         String can = why.path("allowed").asBoolean(false) ? " can " : " cannot ";
         String ending = why.path("active").asBoolean(true) ? "." : ": the account is deactivated.";
         return who + can + query.action.name().toLowerCase(Locale.ROOT) + " " + object + ending;
+    }
+
+    /** Returns empty if no policy restricts the principal. */
+    private Optional<String> describeRestriction(JsonNode why) {
+        String policies = PolicyDescriber.restrictions(why);
+        if (policies.isEmpty()) {
+            return Optional.empty();
+        }
+        boolean holdsAll = Json.list(why, "steps").stream()
+                .allMatch(step -> step.path("held").asBoolean(false));
+        String consequence = switch (query.action) {
+            case READ -> "A restricted reader gets only a filtered copy.";
+            case WRITE ->
+                holdsAll
+                        ? "No grant is missing: a restricted caller cannot write. To allow it, name the caller in the policy's except."
+                        : "A restricted caller cannot write, and a grant is missing too.";
+            case MANAGE -> "That limits reading and writing, and not managing.";
+        };
+        return Optional.of("Restricted by " + policies + ". " + consequence);
     }
 }

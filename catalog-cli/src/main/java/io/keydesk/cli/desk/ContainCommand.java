@@ -2,6 +2,7 @@ package io.keydesk.cli.desk;
 
 import io.keydesk.cli.http.Json;
 import io.keydesk.cli.http.UrlSyntax;
+import io.keydesk.cli.policy.PolicyDescriber;
 import io.keydesk.cli.shell.CommandContext;
 import io.keydesk.cli.shell.ExitStatus;
 import io.keydesk.cli.shell.OutputColumn;
@@ -47,7 +48,10 @@ public final class ContainCommand implements Callable<Integer> {
             if (isWhole || !couldRead.isEmpty()) {
                 out.println(couldRead.isEmpty() ? "It could read nothing." : "It could read:");
             }
-            couldRead.forEach(object -> out.println("  " + Securable.of(object)));
+            for (JsonNode object : couldRead) {
+                String policies = PolicyDescriber.restrictions(object);
+                out.println("  " + Securable.of(object) + (policies.isEmpty() ? "" : ", restricted by " + policies));
+            }
             if (!keys.isEmpty()) {
                 out.printTable(
                         keys,

@@ -1,8 +1,11 @@
 package io.keydesk.cli.desk;
 
+import io.keydesk.cli.policy.PolicyDescriber;
 import io.keydesk.cli.shell.CommandContext;
 import io.keydesk.cli.shell.OutputColumn;
+import java.util.List;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
 
 /** This class holds the option that the reports across many objects share, and prints their rows. */
 final class ReportOptions {
@@ -13,7 +16,9 @@ final class ReportOptions {
         if (csv) {
             context.server().keydesk().downloadCsv(path, context.terminal().out());
         } else {
-            context.printTable(context.server().keydesk().listAll(path, field).toList(), columns);
+            List<JsonNode> rows =
+                    context.server().keydesk().listAll(path, field).toList();
+            context.printTable(rows, PolicyDescriber.withRestrictions(rows, columns));
         }
     }
 }

@@ -6,7 +6,9 @@ import io.keydesk.cli.http.GrantChangeClient;
 import io.keydesk.cli.http.GrantChangeException;
 import io.keydesk.cli.shell.CommandContext;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import tools.jackson.databind.node.MissingNode;
@@ -41,21 +43,45 @@ public final class ApplyCommand implements Runnable {
         }
         long removals = plan.steps().stream().filter(step -> step.sign() == '-').count();
         if (removals > 0) {
-            context.confirm(
-                    "Remove the " + removals + " tags and members that are not in the file, which plan --prune lists?");
+            context.confirm("Remove the " + removals
+                    + " tags, policies and members that are not in the file, which plan --prune lists?");
         }
-        // Grants may name the new groups, and the caller may have no rights left once the owners have changed.
-        Step.runAll(plan.groups().steps());
-        plan.tags().apply(server);
+        List<ObjectNode> urgent = plan.urgentRevokes(server);
+        close(server, plan, urgent);
+        open(server, plan);
         List<ObjectNode> changes = new ArrayList<>(GrantPlan.asGrants(plan.grants()));
-        changes.addAll(revokes);
+        Set<ObjectNode> done = new HashSet<>(urgent);
+        revokes.stream().filter(revoke -> !done.contains(revoke)).forEach(changes::add);
         try {
             server.grantChanges().applyInBatches(changes);
         } catch (GrantChangeException e) {
             throw describe(e, plan);
         }
+        // The caller may have no rights left once the owners have changed.
         Step.runAll(plan.owners().steps());
         plan.print(context, /* applied= */ true, refusals, MissingNode.getInstance());
+    }
+
+    /** Makes the changes that hide data, and then those that can both hide and show. A new group has no grant, so it opens nothing. */
+    private static void close(CatalogClient server, GrantPlan plan, List<ObjectNode> revokes) {
+        PolicyPlan policies = plan.policies();
+        Step.runAll(plan.groups().creations());
+        plan.tags().apply(server, '+');
+        Step.runAll(Step.withSign('+', policies.steps()));
+        Step.runAll(plan.groups().memberChanges('-', group -> !policies.restricts(group)));
+        server.grantChanges().applyInBatches(revokes);
+        Step.runAll(Step.withSign('~', policies.steps()));
+        plan.tags().apply(server, '~');
+        Step.runAll(plan.groups().memberChanges('+', policies::restricts));
+    }
+
+    /** Makes the changes that show data, other than the grants. A policy goes before the tags that it reads. */
+    private static void open(CatalogClient server, GrantPlan plan) {
+        PolicyPlan policies = plan.policies();
+        Step.runAll(plan.groups().memberChanges('-', policies::restricts));
+        Step.runAll(Step.withSign('-', policies.steps()));
+        plan.tags().apply(server, '-');
+        Step.runAll(plan.groups().memberChanges('+', group -> !policies.restricts(group)));
     }
 
     /** Adds how many changes earlier batches have made, and the line that asked for the refused one. A revoke has no line. */

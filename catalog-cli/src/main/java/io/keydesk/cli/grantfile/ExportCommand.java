@@ -1,6 +1,7 @@
 package io.keydesk.cli.grantfile;
 
 import io.keydesk.cli.http.Json;
+import io.keydesk.cli.policy.PolicyClient;
 import io.keydesk.cli.shell.CommandContext;
 import io.keydesk.cli.shell.Securable;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.snakeyaml.engine.v2.common.FlowStyle;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
 
 @Command(description = "Writes a catalog's grants as YAML, for plan and apply.")
 public final class ExportCommand implements Runnable {
@@ -29,6 +31,7 @@ public final class ExportCommand implements Runnable {
 
     enum Part {
         TAGS,
+        POLICIES,
         OWNERS,
         GROUPS
     }
@@ -37,7 +40,7 @@ public final class ExportCommand implements Runnable {
             names = "--with",
             split = ",",
             paramLabel = "PART",
-            description = "Also tags, owners or groups. Only an admin can read groups.")
+            description = "Also tags, policies, owners or groups. Only an admin can read groups.")
     List<Part> parts = List.of();
 
     public ExportCommand(CommandContext context) {
@@ -59,13 +62,19 @@ public final class ExportCommand implements Runnable {
             grants.add(whole);
         });
         Map<String, Object> file = new TreeMap<>(Map.of("catalog", catalog, "grants", grants));
+        List<JsonNode> policies =
+                parts.contains(Part.POLICIES) ? new PolicyClient(context.server()).listIn(catalog) : List.of();
         for (Part part : parts) {
             file.put(
                     part.name().toLowerCase(Locale.ROOT),
                     switch (part) {
                         case TAGS -> tags();
+                        case POLICIES -> policyEntries(policies);
                         case OWNERS -> owners();
-                        case GROUPS -> groups(grants.stream().map(entry -> String.valueOf(entry.get("principal"))));
+                        case GROUPS ->
+                            groups(Stream.concat(
+                                    grants.stream().map(entry -> String.valueOf(entry.get("principal"))),
+                                    policies.stream().flatMap(PolicyPlan::principalsOf)));
                     });
         }
         DumpSettings style = DumpSettings.builder()
@@ -89,6 +98,33 @@ public final class ExportCommand implements Runnable {
                 .toList();
     }
 
+    private static List<Map<String, Object>> policyEntries(List<JsonNode> policies) {
+        return policies.stream()
+                .sorted(Comparator.comparing((JsonNode policy) -> Json.text(policy, "securable"))
+                        .thenComparing(policy -> Json.text(policy, "name")))
+                .map(policy -> {
+                    Map<String, Object> entry = entryFor(Securable.of(policy));
+                    for (String field : List.of(
+                            "name",
+                            "to",
+                            "except",
+                            "table_tag",
+                            "row_filter",
+                            "mask",
+                            "columns",
+                            "column_tag",
+                            "comment")) {
+                        if (policy.path(field).isString()) {
+                            entry.put(field, Json.text(policy, field));
+                        } else if (!policy.path(field).isEmpty()) {
+                            entry.put(field, Json.texts(policy, field));
+                        }
+                    }
+                    return entry;
+                })
+                .toList();
+    }
+
     private List<Map<String, Object>> owners() {
         return OwnerPlan.listIn(context.server(), catalog).entrySet().stream()
                 .map(owned -> {
@@ -99,9 +135,9 @@ public final class ExportCommand implements Runnable {
                 .toList();
     }
 
-    /** Returns those of Keydesk's own groups that hold a grant or own something in the catalog. */
-    private List<Map<String, Object>> groups(Stream<String> grantees) {
-        Set<String> holders = Stream.concat(grantees, OwnerPlan.listIn(context.server(), catalog).values().stream())
+    /** Returns those of Keydesk's own groups that are named, or own something in the catalog. */
+    private List<Map<String, Object>> groups(Stream<String> named) {
+        Set<String> holders = Stream.concat(named, OwnerPlan.listIn(context.server(), catalog).values().stream())
                 .collect(Collectors.toSet());
         holders.remove(PrivilegeGrant.EVERYONE);
         return context.server().scimList("/Groups").stream()

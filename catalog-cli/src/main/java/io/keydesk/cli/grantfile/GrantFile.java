@@ -1,10 +1,13 @@
 package io.keydesk.cli.grantfile;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.keydesk.cli.http.CommandException;
+import io.keydesk.cli.http.Json;
 import io.keydesk.cli.shell.Securable;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
@@ -41,6 +44,7 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * This class reads a grants file. It works on YAML nodes and not on values, so that each part has a line, and a name
@@ -48,6 +52,7 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
  */
 final class GrantFile {
     private static final String STANDARD_INPUT = "-";
+    private static final Pattern MISPLACED_NO_BREAK_SPACE = Pattern.compile("[ -]*(?:\\w+:)?\\xA0");
     private static final Pattern TIME = Pattern.compile(
             "(?<date>\\d{4}-\\d\\d-\\d\\d)(?:[T ](?<clock>[\\d:.,]+) ?(?<zone>Z|UTC|GMT|[+-]\\d\\d[\\d:]*))?");
 
@@ -65,6 +70,9 @@ final class GrantFile {
     /** The column is null for a tag on the object itself, and the value is empty if the tag has none. */
     record TagEntry(Securable object, @Nullable String column, String key, String value, int line) {}
 
+    /** The fields are those that the API takes for a policy. */
+    record PolicyEntry(Securable object, String name, ObjectNode fields, int line) {}
+
     record GroupEntry(String name, Map<String, Integer> lineByMember, int line) {}
 
     private final String name;
@@ -72,6 +80,7 @@ final class GrantFile {
     private final int catalogLine;
     private final List<Entry> entries = new ArrayList<>();
     private final Optional<List<TagEntry>> tags;
+    private final Optional<List<PolicyEntry>> policies;
     private final List<Entry> owners;
     private final List<GroupEntry> groups;
 
@@ -80,12 +89,16 @@ final class GrantFile {
         this.name = name;
         Node root = parse(standardInput)
                 .orElseThrow(() -> errorAt(1, "The file is empty: keydesk export writes one to start from."));
-        Map<String, Node> top = fields(root, List.of("catalog", "grants"), List.of("tags", "owners", "groups"));
+        Map<String, Node> top =
+                fields(root, List.of("catalog", "grants"), List.of("tags", "policies", "owners", "groups"));
         this.catalog = text(requireNonNull(top.get("catalog")));
         this.catalogLine = line(requireNonNull(top.get("catalog")));
         items(top, "grants").forEach(this::read);
         this.tags = Optional.of(items(top, "tags").stream().map(this::readTag).toList())
                 .filter(listed -> top.containsKey("tags"));
+        this.policies = Optional.of(
+                        items(top, "policies").stream().map(this::readPolicy).toList())
+                .filter(listed -> top.containsKey("policies"));
         this.owners = items(top, "owners").stream().map(this::readOwner).toList();
         this.groups = items(top, "groups").stream().map(this::readGroup).toList();
     }
@@ -102,6 +115,11 @@ final class GrantFile {
     /** Returns empty if the file says nothing about tags. */
     Optional<List<TagEntry>> tags() {
         return tags;
+    }
+
+    /** Returns empty if the file says nothing about policies. */
+    Optional<List<PolicyEntry>> policies() {
+        return policies;
     }
 
     /** Returns each owner as if it were granted MANAGE. */
@@ -151,14 +169,16 @@ final class GrantFile {
     }
 
     private Optional<Node> parse(InputStream standardInput) {
-        try (InputStream in = name.equals(STANDARD_INPUT) ? standardInput : Files.newInputStream(Path.of(name))) {
+        byte[] content = readBytes(standardInput);
+        try {
             return new Compose(LoadSettings.builder()
                             .setSchema(new CoreSchema())
                             .setCodePointLimit(Integer.MAX_VALUE)
                             .setMaxAliasesForCollections(Integer.MAX_VALUE)
                             .build())
-                    .composeInputStream(in);
+                    .composeInputStream(new ByteArrayInputStream(content));
         } catch (MarkedYamlEngineException e) {
+            checkNoBreakSpaces(content, line(e.getProblemMark()));
             String problem = Stream.of(e.getContext(), e.getProblem())
                     .filter(Objects::nonNull)
                     .collect(joining(", "));
@@ -168,8 +188,25 @@ final class GrantFile {
                 throw new CommandException(name + " is not in UTF-8: save it in that encoding.");
             }
             throw new CommandException(name + " cannot be read as YAML: " + CommandException.rootMessage(e) + ".");
+        }
+    }
+
+    private byte[] readBytes(InputStream standardInput) {
+        try {
+            return name.equals(STANDARD_INPUT) ? standardInput.readAllBytes() : Files.readAllBytes(Path.of(name));
         } catch (IOException e) {
             throw new CommandException("Cannot open the file " + name + ".");
+        }
+    }
+
+    /** Text from a web page can have no-break spaces. YAML takes them for letters, and then fails on a later line for another reason. */
+    private void checkNoBreakSpaces(byte[] content, int lastLine) {
+        List<String> lines = new String(content, UTF_8).lines().limit(lastLine).toList();
+        for (int i = 0; i < lines.size(); i++) {
+            if (MISPLACED_NO_BREAK_SPACE.matcher(lines.get(i)).lookingAt()) {
+                throw errorAt(
+                        i + 1, "This is not valid YAML: replace the no-break space in this line with a plain one.");
+            }
         }
     }
 
@@ -206,15 +243,42 @@ final class GrantFile {
 
     private TagEntry readTag(Node entry) {
         Map<String, Node> fields = fields(entry, List.of("securable", "tag"), List.of("type", "column", "value"));
-        String value = optional(fields, "value")
-                .map(node -> node instanceof ScalarNode scalar ? scalar.getValue() : text(node))
-                .orElse("");
+        String value = optional(fields, "value").map(this::verbatim).orElse("");
         return new TagEntry(
                 securable(fields),
                 optional(fields, "column").map(this::text).orElse(null),
                 text(requireNonNull(fields.get("tag"))),
                 value,
                 line(entry));
+    }
+
+    private PolicyEntry readPolicy(Node entry) {
+        Map<String, Node> fields = fields(
+                entry,
+                List.of("securable", "name"),
+                List.of("type", "to", "except", "table_tag", "row_filter", "mask", "columns", "column_tag", "comment"));
+        ObjectNode policy = Json.object(
+                "comment", optional(fields, "comment").map(this::verbatim).orElse(null));
+        for (String key : List.of("to", "except", "columns")) {
+            optional(fields, key).ifPresent(node -> policy.set(key, Json.of(names(node))));
+        }
+        for (String key : List.of("table_tag", "column_tag")) {
+            // With a no-break space at its edge, a tag would match nothing, and the policy would hide nothing.
+            optional(fields, key).ifPresent(node -> policy.put(key, text(node).replaceAll("^\\h+|\\h+$", "")));
+        }
+        // YAML takes the mask NULL for no value. A filter or mask that counted as absent would show what it was meant
+        // to hide.
+        for (String key : List.of("row_filter", "mask")) {
+            Optional.ofNullable(fields.get(key)).ifPresent(node -> policy.put(key, text(node)));
+        }
+        return new PolicyEntry(securable(fields), text(requireNonNull(fields.get("name"))), policy, line(entry));
+    }
+
+    /** Reads a list, or one value with commas. */
+    private List<String> names(Node node) {
+        return node instanceof SequenceNode list
+                ? list.getValue().stream().map(this::text).toList()
+                : Stream.of(text(node).split(",", -1)).map(String::strip).toList();
     }
 
     private Entry readOwner(Node entry) {
@@ -259,6 +323,10 @@ final class GrantFile {
             throw errorAt(line(node), "One value is expected here.");
         }
         return scalar.getValue().strip();
+    }
+
+    private String verbatim(Node node) {
+        return node instanceof ScalarNode scalar ? scalar.getValue() : text(node);
     }
 
     /** Returns empty for a key that is missing or has no value. */

@@ -10,6 +10,6 @@ final class GrantFileOptions {
 
     @Option(
             names = "--prune",
-            description = "Revokes the grants, and removes the tags and members, that are not in the file.")
+            description = "Revokes the grants, and removes the tags, policies and members, that are not in the file.")
     boolean prune;
 }

@@ -31,8 +31,10 @@ record GrantPlan(
         boolean prune,
         GroupPlan groups,
         TagPlan tags,
+        PolicyPlan policies,
         OwnerPlan owners) {
     private static final String PRUNE_REASON = "not in the grants file";
+    private static final String OPENS_TABLES = "SELECT|MODIFY|ALL PRIVILEGES|USE .*";
 
     static GrantPlan compute(CommandContext context, GrantFileOptions options) {
         GrantFile file = new GrantFile(options.file, context.terminal().in());
@@ -63,12 +65,13 @@ record GrantPlan(
                 options.prune,
                 groups,
                 TagPlan.compute(server, file, catalog, options.prune),
+                PolicyPlan.compute(context, file, catalog, groups.newGroups(), options.prune),
                 OwnerPlan.compute(server, file, catalog, validator));
     }
 
-    /** Returns the changes of groups, tags and owners. */
+    /** Returns the changes of groups, tags, policies and owners. */
     List<Step> steps() {
-        return Stream.of(groups.steps(), tags.steps(), owners.steps())
+        return Stream.of(groups.steps(), tags.steps(), policies.steps(), owners.steps())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -93,6 +96,25 @@ record GrantPlan(
         return prune ? asRevokes(notInFile) : List.of();
     }
 
+    /**
+     * Returns the revokes that must not wait for the grants, since a policy may show more by then. The caller's own do wait, because
+     * the rest of the apply may need them.
+     */
+    List<ObjectNode> urgentRevokes(CatalogClient server) {
+        boolean mayShowMore = policies.restrictsAnyone()
+                && Stream.of(policies.steps(), tags.steps(), groups.memberChanges('-', policies::restricts))
+                        .flatMap(List::stream)
+                        .anyMatch(step -> step.sign() == '~' || step.sign() == '-');
+        if (!prune || !mayShowMore) {
+            return List.of();
+        }
+        String caller = server.me();
+        return asRevokes(notInFile.stream()
+                .filter(held -> held.key().privilege().matches(OPENS_TABLES)
+                        && !held.key().principal().equals(caller))
+                .toList());
+    }
+
     /** Returns why the server would refuse this caller's apply, once for each line and reason. */
     List<String> refusals(CatalogClient server) {
         Set<String> refusals = new LinkedHashSet<>(refusalsOf(grants()));
@@ -102,6 +124,7 @@ record GrantPlan(
             }
         }
         refusals.addAll(tags.refusals());
+        refusals.addAll(policies.refusals());
         refusals.addAll(owners.refusals());
         return List.copyOf(refusals);
     }
@@ -126,7 +149,7 @@ record GrantPlan(
                     "losses",
                     Json.list(impact, "losses"),
                     "truncated",
-                    impact.path("truncated").asBoolean(false) || changesGroupsOrOwners()));
+                    impact.path("truncated").asBoolean(false) || changesMoreThanImpactCovers()));
         }
         context.print(json, out -> {
             toGrant.forEach(requested -> out.println("+ " + requested.grant()));
@@ -144,8 +167,10 @@ record GrantPlan(
         });
     }
 
-    private boolean changesGroupsOrOwners() {
-        return Stream.concat(groups.steps().stream(), owners.steps().stream()).anyMatch(step -> step.action() != null);
+    private boolean changesMoreThanImpactCovers() {
+        return Stream.of(groups.steps(), policies.steps(), owners.steps())
+                .flatMap(List::stream)
+                .anyMatch(step -> step.action() != null);
     }
 
     private void printImpact(Terminal out, JsonNode impact) {
@@ -158,8 +183,8 @@ record GrantPlan(
         if (impact.path("truncated").asBoolean(false)) {
             out.println("  The changes reach too far to name all who gain or lose.");
         }
-        if (changesGroupsOrOwners()) {
-            out.println("  What the changes of groups and owners give or take is not worked out.");
+        if (changesMoreThanImpactCovers()) {
+            out.println("  What the changes of groups, policies and owners give or take is not worked out.");
         }
     }
 
@@ -170,7 +195,7 @@ record GrantPlan(
                 : "%d to grant, %d to change, %d to revoke.".formatted(toGrant.size(), toChange.size(), revoked);
         long others = steps().stream().filter(step -> step.sign() != '?').count();
         if (others > 0) {
-            counts += " Changes of groups, tags and owners: " + others + ".";
+            counts += " Changes of groups, tags, policies and owners: " + others + ".";
         }
         if (prune || notInFile.isEmpty()) {
             return counts;

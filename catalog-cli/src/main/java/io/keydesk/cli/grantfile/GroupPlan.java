@@ -5,6 +5,7 @@ import io.keydesk.cli.http.CommandException;
 import io.keydesk.cli.http.Json;
 import io.keydesk.cli.principals.ScimDirectory;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,22 +13,25 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /**
  * This record lists what must change for the groups that a file names to have its members. It never drops a group, since groups
  * belong to no one catalog.
  *
+ * @param existingGroups names the group of each step that changes the members of a group that exists already
  * @param newGroups holds the names of those that do not exist yet, in any letter case
  * @param unread says that the caller may not read groups, so that nothing is known of them
  */
-record GroupPlan(List<Step> steps, Set<String> newGroups, boolean unread) {
+record GroupPlan(List<Step> steps, Map<Step, String> existingGroups, Set<String> newGroups, boolean unread) {
     private static final String ROUTE = "/Groups";
 
     static GroupPlan compute(CatalogClient server, GrantFile file, boolean prune) {
         ScimDirectory scim = new ScimDirectory(server);
         GroupPlan plan = new GroupPlan(
                 new ArrayList<>(),
+                new HashMap<>(),
                 new TreeSet<>(String.CASE_INSENSITIVE_ORDER),
                 !file.groups().isEmpty() && !mayRead(scim));
         if (plan.unread) {
@@ -96,12 +100,38 @@ record GroupPlan(List<Step> steps, Set<String> newGroups, boolean unread) {
                     ? name
                     : idByName.computeIfAbsent(name, absent -> file.at(line, () -> scim.id(name)));
             if (seen.add(id) && extraById.remove(id) == null) {
-                steps.add(new Step(
-                        '+', "member " + name + " of " + entry.name(), () -> edit(scim, entry, "add", scim.id(name))));
+                addMemberStep(
+                        entry,
+                        new Step(
+                                '+',
+                                "member " + name + " of " + entry.name(),
+                                () -> edit(scim, entry, "add", scim.id(name))));
             }
         });
-        extraById.forEach((id, name) -> steps.add(
+        extraById.forEach((id, name) -> addMemberStep(
+                entry,
                 Step.extra(prune, "member " + name + " of " + entry.name(), () -> edit(scim, entry, "remove", id))));
+    }
+
+    private void addMemberStep(GrantFile.GroupEntry group, Step step) {
+        steps.add(step);
+        if (!newGroups.contains(group.name())) {
+            existingGroups.put(step, group.name());
+        }
+    }
+
+    /** Returns the steps that create the new groups and fill them. */
+    List<Step> creations() {
+        return steps.stream().filter(step -> !existingGroups.containsKey(step)).toList();
+    }
+
+    /** Returns the additions or the removals of members, for those existing groups whose names pass the test. */
+    List<Step> memberChanges(char sign, Predicate<String> groups) {
+        return Step.withSign(sign, steps).stream()
+                .filter(step -> Optional.ofNullable(existingGroups.get(step))
+                        .filter(groups)
+                        .isPresent())
+                .toList();
     }
 
     private static void edit(ScimDirectory scim, GrantFile.GroupEntry entry, String verb, String memberId) {

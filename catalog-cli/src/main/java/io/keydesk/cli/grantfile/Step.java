@@ -15,6 +15,10 @@ record Step(char sign, String text, @Nullable Runnable action) {
         return prune ? new Step('-', text, removal) : new Step('?', text, null);
     }
 
+    static List<Step> withSign(char sign, List<Step> steps) {
+        return steps.stream().filter(step -> step.sign == sign).toList();
+    }
+
     static void runAll(List<Step> steps) {
         steps.stream().map(Step::action).filter(Objects::nonNull).forEach(Runnable::run);
     }

@@ -1,5 +1,7 @@
 package io.keydesk.cli.grantfile;
 
+import static java.util.Objects.requireNonNull;
+
 import io.keydesk.cli.http.CatalogClient;
 import io.keydesk.cli.http.GrantChangeClient;
 import io.keydesk.cli.http.GrantChangeException;
@@ -19,9 +21,9 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * This record lists what must change for the tags in a catalog to match a file.
  *
- * @param changes holds the requests that make the steps
+ * @param changes holds the request that makes each step, in the order of the steps
  */
-record TagPlan(List<Step> steps, List<ObjectNode> changes, List<String> refusals) {
+record TagPlan(List<Step> steps, Map<Step, ObjectNode> changes, List<String> refusals) {
     private static final String ROUTE = "/tag-changes";
 
     /** Returns the tags that stand directly on the catalog and on all that it holds. */
@@ -33,7 +35,7 @@ record TagPlan(List<Step> steps, List<ObjectNode> changes, List<String> refusals
 
     /** A file without the key leaves all tags alone, so that pruning with a file from before there were tags removes none. */
     static TagPlan compute(CatalogClient server, GrantFile file, String catalog, boolean prune) {
-        TagPlan plan = new TagPlan(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        TagPlan plan = new TagPlan(new ArrayList<>(), new LinkedHashMap<>(), new ArrayList<>());
         if (file.tags().isEmpty()) {
             return plan;
         }
@@ -52,27 +54,35 @@ record TagPlan(List<Step> steps, List<ObjectNode> changes, List<String> refusals
             JsonNode current = held.remove(identityOf(change));
             if (earlier == null
                     && (current == null || !Json.text(current, "value").equals(entry.value()))) {
-                plan.steps.add(new Step(current == null ? '+' : '~', describe(change), null));
-                plan.changes.add(change);
+                plan.add(new Step(current == null ? '+' : '~', describe(change), null), change);
                 lines.add(entry.line());
             }
         }
         for (JsonNode extra : held.values()) {
-            plan.steps.add(Step.extra(prune, describe(extra), null));
+            Step step = Step.extra(prune, describe(extra), null);
             if (prune) {
-                plan.changes.add(change(Securable.of(extra), Json.textOrNull(extra, "column"), Json.text(extra, "tag"))
-                        .put("removed", true));
+                plan.add(
+                        step,
+                        change(Securable.of(extra), Json.textOrNull(extra, "column"), Json.text(extra, "tag"))
+                                .put("removed", true));
+            } else {
+                plan.steps.add(step);
             }
         }
         try {
             new GrantChangeClient(server.keydesk(), ROUTE)
-                    .dryRun(plan.changes).stream()
+                    .dryRun(List.copyOf(plan.changes.values())).stream()
                             .filter(tried -> tried.hasNonNull("refusal"))
                             .forEach(tried -> plan.refusals.add(Json.text(tried, "refusal")));
         } catch (GrantChangeException e) {
             throw e.index() < lines.size() ? file.errorAt(lines.get(e.index()), e.getMessage()) : e;
         }
         return plan;
+    }
+
+    private void add(Step step, ObjectNode change) {
+        steps.add(step);
+        changes.put(step, change);
     }
 
     private static ObjectNode change(Securable object, @Nullable String column, String key) {
@@ -90,7 +100,11 @@ record TagPlan(List<Step> steps, List<ObjectNode> changes, List<String> refusals
                 + (tag.hasNonNull("column") ? "column " + Json.text(tag, "column") + " of " : "") + Securable.of(tag);
     }
 
-    void apply(CatalogClient server) {
-        new GrantChangeClient(server.keydesk(), ROUTE).applyInBatches(changes);
+    /** Makes the steps that have this sign. */
+    void apply(CatalogClient server, char sign) {
+        new GrantChangeClient(server.keydesk(), ROUTE)
+                .applyInBatches(Step.withSign(sign, steps).stream()
+                        .map(step -> requireNonNull(changes.get(step)))
+                        .toList());
     }
 }

@@ -13,6 +13,8 @@ class PrivilegeOptionsTest {
             read_volume,Write_Volume       | READ VOLUME;WRITE VOLUME
             create external table manage   | CREATE EXTERNAL TABLE;MANAGE
             external_use_schema select     | EXTERNAL USE SCHEMA;SELECT
+            build filtered copies          | BUILD FILTERED COPIES
+            apply_tag select               | APPLY TAG;SELECT
             select SELECT all privileges   | SELECT;ALL PRIVILEGES
             """)
     void wordsAreGroupedIntoPrivileges(String typed, String expected) {

@@ -67,4 +67,32 @@ class GrantFileTest {
         assertThatThrownBy(() -> read("")).hasMessageContaining("The file is empty");
         assertThatThrownBy(() -> read(new byte[] {'a', (byte) 0xE9, 'b'})).hasMessageContaining("is not in UTF-8");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"NULL", "null", "'NULL'"})
+    void theMaskNullIsAMask(String mask) {
+        String policies = "policies: [{securable: 007, name: p, mask: " + mask + ", columns: 'a, b', table_tag: null}]";
+
+        assertThat(read(FILE + policies)
+                        .policies()
+                        .orElseThrow()
+                        .get(0)
+                        .fields()
+                        .toString())
+                .isEqualToIgnoringCase("{\"columns\":[\"a\",\"b\"],\"mask\":\"NULL\"}");
+    }
+
+    @Test
+    void anEmptyFilterIsRefusedAndNotDropped() {
+        assertThatThrownBy(() -> read(FILE + "policies:\n- securable: 007\n  name: p\n  row_filter:\n"))
+                .hasMessage("-, line 10: One value is expected here.");
+    }
+
+    @Test
+    void aNoBreakSpaceIsNamedAtItsLineAndIsNoPartOfATag() {
+        assertThatThrownBy(() -> read(FILE.replace("catalog: ", "catalog:\u00A0")))
+                .hasMessageContainingAll("line 1:", "no-break space");
+        GrantFile file = read(FILE + "policies: [{securable: 007, name: p, table_tag: gold\u00A0}]");
+        assertThat(file.policies().orElseThrow().get(0).fields().toString()).isEqualTo("{\"table_tag\":\"gold\"}");
+    }
 }
