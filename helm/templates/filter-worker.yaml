@@ -48,11 +48,12 @@ spec:
           env:
             - name: KEYDESK_URL
               value: http://{{ include "keydesk.name" . }}.{{ .Release.Namespace }}.svc:{{ .Values.service.port }}
-            {{- range $name, $key := dict "KEYDESK_CLIENT_ID" $worker.clientSecret.idKey "KEYDESK_CLIENT_SECRET" $worker.clientSecret.secretKey }}
+            {{- $client := $worker.clientSecret }}
+            {{- range $name, $key := dict "KEYDESK_CLIENT_ID" $client.idKey "KEYDESK_CLIENT_SECRET" $client.secretKey }}
             - name: {{ $name }}
               valueFrom:
                 secretKeyRef:
-                  name: {{ quote $worker.clientSecret.name }}
+                  name: {{ quote $client.name }}
                   key: {{ quote $key }}
             {{- end }}
             # The executors of a Spark cluster call the worker back, and cannot resolve a pod's name.

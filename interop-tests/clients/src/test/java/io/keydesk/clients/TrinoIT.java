@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.keydesk.rig.Api;
+import io.keydesk.rig.Child;
+import io.keydesk.rig.FilterWorker;
 import io.keydesk.rig.Installation;
+import io.keydesk.rig.Policies;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Warehouse;
 import java.io.IOException;
@@ -194,6 +197,46 @@ class TrinoIT {
         ADMIN.revoke("metastore", "metastore", service(), "IMPERSONATE");
         assertThatThrownBy(() -> trino.run(engineer, "select id from " + taxi + ".trips"))
                 .hasMessageContaining("IMPERSONATE");
+    }
+
+    @Test
+    void aRestrictedUserReadsExactlyTheAllowedRowsAndMaskedValues() throws IOException {
+        addSharedCatalog();
+        Api analyst = SITE.newUser();
+        String table = taxi + ".staff";
+        trino.run(engineer, "create table " + table + " (id integer, region varchar, card varchar, salary bigint)");
+        trino.run(
+                engineer,
+                "insert into " + table
+                        + " values (1, 'EU', '0000-1111', 10), (2, 'EU', null, 20), (3, 'US', '0000-3333', 30),"
+                        + " (4, null, '0000-4444', 40), (5, 'EU', '0000-5555', 50)");
+        trino.run(engineer, "delete from " + table + " where id = 5");
+        ADMIN.letRead(table, analyst);
+        ADMIN.grant("table", table, analyst, "MODIFY");
+        Policies policies = new Policies(ADMIN);
+        List<String> trusted = List.of(engineer);
+        policies.set(table, "rows", "row_filter", "region = 'EU'", "except", trusted)
+                .ok();
+        policies.set(table, "cards", "mask", "LAST_4", "columns", List.of("card"), "except", trusted)
+                .ok();
+        policies.set(table, "pay", "mask", "NULL", "columns", List.of("salary"), "except", trusted)
+                .ok();
+        try (Child worker = FilterWorker.register(SITE).start("-Xmx1g -XX:TieredStopAtLevel=1")) {
+            FilterWorker.awaitCopy(ADMIN, analyst, table);
+            assertThat(worker.output()).doesNotContain("WARN");
+        }
+
+        // The engineer reads first, so that whatever Trino keeps of the table is there when the analyst asks.
+        String query = "select format('%s,%s,%s,%s', id, region, card, salary) from " + table + " order by id";
+        List<String> all = List.of("1,EU,0000-1111,10", "2,EU,null,20", "3,US,0000-3333,30", "4,null,0000-4444,40");
+        assertThat(trino.run(engineer, query)).isEqualTo(all);
+        assertThat(trino.run(analyst.name(), query)).containsExactly("1,EU,****1111,null", "2,EU,null,null");
+        assertThat(trino.run(analyst.name(), "select count(*) from " + table)).containsExactly("2");
+        assertThat(trino.run(analyst.name(), "select id from " + table + " where salary > 0 or card = '0000-1111'"))
+                .isEmpty();
+        assertThatThrownBy(() -> trino.run(analyst.name(), "insert into " + table + " values (6, 'EU', null, 60)"))
+                .isInstanceOf(Trino.QueryFailed.class);
+        assertThat(trino.run(engineer, query)).isEqualTo(all);
     }
 
     /** Trino renews a key that has less than five minutes left, and a key ends no later than the grant behind it. */
