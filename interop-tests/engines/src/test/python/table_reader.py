@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 
 client, url, token, name = sys.argv[1:]
 if client == "pyiceberg":
@@ -22,7 +23,14 @@ else:
     )
     from deltalake import DeltaTable
 
-    table = DeltaTable("uc://" + name).to_pyarrow_table()
+    # A process's first uc:// table can deadlock deltalake 1.5.0, and only a new process gets past that.
+    again = threading.Timer(4, os.execv, [sys.executable, [sys.executable, *sys.argv]])
+    again.start()
+    try:
+        opened = DeltaTable("uc://" + name)
+    finally:
+        again.cancel()
+    table = opened.to_pyarrow_table()
 
 for row in table.to_pylist():
     print("row:" + ",".join("null" if value is None else str(value) for value in row.values()), flush=True)

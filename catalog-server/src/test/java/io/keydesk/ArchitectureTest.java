@@ -198,6 +198,8 @@ class ArchitectureTest {
     void aResolvedObjectGivesOutNeitherLocationNorDetails() {
         assertThat(Resolved.class.getMethods())
                 .extracting(method -> method.getGenericReturnType().getTypeName())
+                // A position is only the name and the ids.
+                .filteredOn(type -> !type.endsWith("$TreePosition"))
                 .noneMatch(type -> type.contains(ROOT + ".object.") || type.contains(StoragePath.class.getName()));
     }
 

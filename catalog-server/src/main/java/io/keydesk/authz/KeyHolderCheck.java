@@ -34,7 +34,7 @@ public class KeyHolderCheck {
     public boolean couldGet(Caller caller, LiveKey key, UUID objectId) {
         List<Securable> chain = chain(objectId);
         return couldGet(caller, key, chain, chain.get(chain.size() - 1).kind().nameSpace())
-                && (key.holderId().equals(caller.id()) || !isRestricted(key.holderId(), chain));
+                && !isRestricted(key.holderId(), chain);
     }
 
     /** Tells whether a row filter or a column mask keeps the principal from the files of the last object in the chain. */

@@ -20,7 +20,7 @@ public class TableHealthService {
     /**
      * What a check of one table found.
      *
-     * @param version null if the table has no version that can be read
+     * @param version null if the table has no version that can be read, or a policy restricts the caller
      * @param notChecked a sentence for each thing that was not looked at
      */
     public record Health(@Nullable String version, List<Finding> findings, List<String> notChecked) {}
@@ -43,7 +43,9 @@ public class TableHealthService {
         TableChecker.Result result = check(table);
         boolean restricted = table.restriction().isPresent();
         return new Health(
-                result.inspected() == null ? null : result.inspected().version(),
+                restricted || result.inspected() == null
+                        ? null
+                        : result.inspected().version(),
                 Streams.concat(
                                 result.findings().stream()
                                         .map(finding -> restricted ? finding.withoutValues() : finding)

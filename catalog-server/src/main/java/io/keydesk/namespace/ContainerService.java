@@ -118,6 +118,7 @@ public class ContainerService {
                     new ContainerDetails(edit.commentOr(old.comment()), wanted, root.orElse(old.storageRoot()));
             ObjectEntry updated = lifecycle.update(change, edit, applyRules(change, address, old.properties(), next));
             if (root.isPresent()) {
+                lifecycle.checkNewStorageRoot(change);
                 locations.moveStorageRoot(change, before, updated.securable());
             }
             return updated;

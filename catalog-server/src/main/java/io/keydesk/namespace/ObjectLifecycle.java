@@ -135,6 +135,11 @@ public class ObjectLifecycle {
         return changes;
     }
 
+    /** Asks the rules whether the change's target may get another storage root. */
+    void checkNewStorageRoot(Change change) {
+        moveRules.forEach(rule -> rule.checkNewStorageRoot(change.authorized()));
+    }
+
     /** Gives the change's target a name in another parent, or in the same. The caller has found that name free. */
     public Securable move(Change change, Authorized parent, Name name) {
         moveRules.forEach(rule -> rule.checkMove(change.authorized(), parent));

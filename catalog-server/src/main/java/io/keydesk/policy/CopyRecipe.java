@@ -15,8 +15,10 @@ import io.keydesk.table.column.PlainTypes;
 import io.keydesk.table.state.DataFormat;
 import io.keydesk.table.state.TableDetails;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -105,6 +107,9 @@ public record CopyRecipe(
         if (columns.isEmpty()) {
             return Optional.of("The catalog does not know the table's columns.");
         }
+        if (hasNamesThatEnginesConfuse(columns)) {
+            return Optional.of("Two of the table's columns have names that differ only in letter case.");
+        }
         return columns.stream()
                 .filter(column -> PlainTypes.of(column).isEmpty())
                 .findFirst()
@@ -112,12 +117,22 @@ public record CopyRecipe(
                         "The column " + Failure.quote(column.name()) + " has a type that a Delta table cannot hold.");
     }
 
-    /** A mask that does not suit the column's type gives way to NULL, which suits all. Of equal masks, the outermost gives its key. */
+    /** An engine that takes the long s for an s would read one column under both names, and only one of them would be masked. */
+    private static boolean hasNamesThatEnginesConfuse(List<Column> columns) {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        return !columns.stream().allMatch(column -> seen.add(column.name().toLowerCase(Locale.ROOT)));
+    }
+
+    /**
+     * A mask that does not suit the column's type gives way to NULL, which suits all. Of equal masks, the outermost gives its key. A hash
+     * tells a reader who can try values more than their last characters do, so a HASH below another object's LAST_4 becomes REDACT.
+     */
     private static Output output(Column column, TableColumns known, List<TablePolicies.Demand> demands) {
         String name = Name.fold(column.name());
         PolicyRule.PinnedColumn now = known.find(name).orElseThrow();
         Mask strictest = null;
         String hashKey = null;
+        UUID strictestIsOn = null;
         boolean named = false;
         for (TablePolicies.Demand demand : demands) {
             named |= demand.filter().columns().map(Name::fold).anyMatch(name::equals);
@@ -125,8 +140,14 @@ public record CopyRecipe(
                     .anyMatch(masked -> Name.fold(masked.name()).equals(name))) {
                 Mask wanted = requireNonNull(demand.policy().rule().mask());
                 Mask mask = wanted.suits(requireNonNull(now.type())) ? wanted : Mask.NULL;
+                if (mask == Mask.HASH
+                        && strictest == Mask.LAST_4
+                        && !demand.policy().securableId().equals(strictestIsOn)) {
+                    mask = Mask.REDACT;
+                }
                 if (strictest == null || mask.compareTo(strictest) < 0) {
                     strictest = mask;
+                    strictestIsOn = demand.policy().securableId();
                     hashKey = mask == Mask.HASH ? demand.policy().hashKey() : null;
                 }
             }

@@ -73,9 +73,9 @@ class CopyViews {
             .build();
     private final TableStateStore states;
     private final ManagedStorage managedStorage;
-    private final CopyVersions versions;
+    private final StoredCopies versions;
 
-    CopyViews(TableStateStore states, ManagedStorage managedStorage, CopyVersions versions) {
+    CopyViews(TableStateStore states, ManagedStorage managedStorage, StoredCopies versions) {
         this.states = states;
         this.managedStorage = managedStorage;
         this.versions = versions;

@@ -50,6 +50,9 @@ public class RestrictedFolderService implements FolderGuard {
             "overlaps the folder of a table that was dropped under a row filter or a column mask."
                     + " Whoever manages that policy can release the folder";
 
+    /** A storage root keeps its copies closed only for as long as it is one, and they can outlast it. */
+    private static final String HOLDS_COPIES = "overlaps a filtered copy that has not been deleted yet";
+
     private final Gate gate;
     private final TrashGate trashGate;
     private final Governance governance;
@@ -60,6 +63,7 @@ public class RestrictedFolderService implements FolderGuard {
     private final DroppedObjects dropped;
     private final NameHistory nameHistory;
     private final PageTokens tokens;
+    private final StoredCopies copies;
 
     RestrictedFolderService(
             Gate gate,
@@ -71,7 +75,8 @@ public class RestrictedFolderService implements FolderGuard {
             TagStore tags,
             DroppedObjects dropped,
             NameHistory nameHistory,
-            PageTokens tokens) {
+            PageTokens tokens,
+            StoredCopies copies) {
         this.gate = gate;
         this.trashGate = trashGate;
         this.governance = governance;
@@ -82,6 +87,7 @@ public class RestrictedFolderService implements FolderGuard {
         this.dropped = dropped;
         this.nameHistory = nameHistory;
         this.tokens = tokens;
+        this.copies = copies;
     }
 
     @EventListener
@@ -133,12 +139,31 @@ public class RestrictedFolderService implements FolderGuard {
 
     @Override
     public Optional<String> obstacleToKey(StoragePath path) {
-        return store.overlapping(List.of(path)).stream().findAny().map(any -> REASON);
+        return store.overlapping(List.of(path)).stream()
+                .findAny()
+                .map(any -> REASON)
+                .or(() -> copies.folders().stream()
+                        .filter(path::overlaps)
+                        .findAny()
+                        .map(any -> HOLDS_COPIES));
+    }
+
+    @Override
+    public boolean isClosed(StoragePath path) {
+        return store.overlapping(List.of(path)).stream()
+                .anyMatch(held -> held.folder().contains(path));
     }
 
     /** A folder that goes to an object as a whole is that object's concern from then on. */
     @Override
     public void checkMayGive(Caller caller, Map<StoragePath, UUID> objectByFolder) {
+        FolderIndex<StoragePath> given = new FolderIndex<>(List.copyOf(objectByFolder.keySet()), folder -> folder);
+        copies.folders().stream()
+                .flatMap(copy -> given.overlapping(copy).stream())
+                .findAny()
+                .ifPresent(folder -> {
+                    throw Failure.invalid("The location " + folder + " " + HOLDS_COPIES + ".");
+                });
         List<RestrictedFolder> overlapping = store.overlapping(objectByFolder.keySet());
         if (overlapping.isEmpty()) {
             return;

@@ -1,7 +1,9 @@
 package io.keydesk.policy;
 
+import io.keydesk.change.CatalogEvent;
 import io.keydesk.core.StoragePath;
 import io.keydesk.db.OverlapQuery;
+import io.keydesk.db.SqlBatches;
 import io.keydesk.db.StoredJson;
 import io.keydesk.storage.FolderPurged;
 import java.sql.ResultSet;
@@ -75,5 +77,10 @@ class RestrictedFolderStore {
         sql.sql("delete from restricted_folder where path = ?")
                 .param(event.folder().key())
                 .update();
+    }
+
+    @EventListener
+    void forgetWithTheRestore(CatalogEvent.ObjectsRestored event) {
+        SqlBatches.update(template, "delete from restricted_folder where table_id = any(?)", event.ids());
     }
 }

@@ -15,6 +15,7 @@ import io.keydesk.identity.PrincipalStore;
 import io.keydesk.namespace.MoveRule;
 import io.keydesk.object.NameHistory;
 import io.keydesk.object.Securable;
+import io.keydesk.storage.ManagedStorage;
 import io.keydesk.tag.Tag;
 import io.keydesk.tag.TagRule;
 import java.util.List;
@@ -28,12 +29,15 @@ import org.springframework.stereotype.Component;
 /** Refuses what would free a table of a policy, unless the caller could delete that policy anyway. */
 @Component
 class SheddingGuard implements TagRule, MoveRule {
+    private static final String MOVE_COPIES = "move its filtered copies to another storage root";
+
     private final Gate gate;
     private final PolicyStore store;
     private final PolicyResolver resolver;
     private final PrincipalStore principals;
     private final NameHistory nameHistory;
     private final TrashGate trashGate;
+    private final ManagedStorage managedStorage;
 
     SheddingGuard(
             Gate gate,
@@ -41,13 +45,15 @@ class SheddingGuard implements TagRule, MoveRule {
             PolicyResolver resolver,
             PrincipalStore principals,
             NameHistory nameHistory,
-            TrashGate trashGate) {
+            TrashGate trashGate,
+            ManagedStorage managedStorage) {
         this.gate = gate;
         this.store = store;
         this.resolver = resolver;
         this.principals = principals;
         this.nameHistory = nameHistory;
         this.trashGate = trashGate;
+        this.managedStorage = managedStorage;
     }
 
     /** A policy below the object reads its tag too, since tables inherit tags. So does one in the trash, which may come back. */
@@ -82,8 +88,16 @@ class SheddingGuard implements TagRule, MoveRule {
                 resolver.reaching(table.chain()).map(TablePolicies::all).orElse(List.of())) {
             if (!after.contains(policy)) {
                 requireManager(table, policy, "move the table out of its reach");
+            } else if (!managedStorage.of(moved).equals(managedStorage.of(table.chain()))) {
+                requireManager(table, policy, MOVE_COPIES);
             }
         }
+    }
+
+    /** Whoever chooses where the copies lie may be able to read that store, and so the copies of readers who see more. */
+    @Override
+    public void checkNewStorageRoot(Authorized container) {
+        store.on(container.chainIds()).forEach(policy -> requireManager(container, policy, MOVE_COPIES));
     }
 
     private void requireManager(Authorized object, DataPolicy policy, String what) {

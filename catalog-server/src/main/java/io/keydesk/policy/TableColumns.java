@@ -10,13 +10,19 @@ import io.keydesk.policy.filter.SparkFilter;
 import io.keydesk.table.column.Column;
 import io.keydesk.table.column.PlainTypes;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A table's columns, as policies are checked against them. */
 final class TableColumns {
     private final Map<String, SparkFilter.TypedColumn> byName = new HashMap<>();
+    /** The names that renamed Delta columns had before their table mapped columns, and so before they had ids. */
+    private final Set<String> formerNames = new HashSet<>();
+
     private final ColumnIds ids;
 
     TableColumns(List<Column> columns) {
@@ -24,6 +30,13 @@ final class TableColumns {
         for (int position = 0; position < columns.size(); position++) {
             Column column = columns.get(position);
             byName.put(Name.fold(column.name()), new SparkFilter.TypedColumn(position, PlainTypes.textOf(column)));
+            String physicalName = Name.fold(JsonMapper.shared()
+                    .readTree(column.typeJson())
+                    .at("/metadata/delta.columnMapping.physicalName")
+                    .asString(""));
+            if (!physicalName.equals(Name.fold(column.name()))) {
+                formerNames.add(physicalName);
+            }
         }
     }
 
@@ -64,7 +77,9 @@ final class TableColumns {
         if (now == null) {
             return Optional.of(column + ", which the table does not have, or has under another name");
         }
-        if (expected.id() != null && !expected.id().equals(now.id())) {
+        if (expected.id() != null
+                ? !expected.id().equals(now.id())
+                : expected.type() != null && formerNames.contains(Name.fold(expected.name()))) {
             return Optional.of(column + ", whose name another column has taken");
         }
         return expected.type() == null || expected.type().equals(now.type())

@@ -73,7 +73,9 @@ final class TablePolicies {
     /** Returns what a policy asks of a reader for whom nothing of its filter falls away. */
     Demand widest(DataPolicy policy) {
         return new Demand(
-                policy, requireNonNullElse(policy.rule().rowFilter(), Condition.TRUE), maskedBy(policy.rule()));
+                policy,
+                requireNonNullElse(policy.rule().rowFilter(), Condition.Constant.TRUE),
+                maskedBy(policy.rule()));
     }
 
     /** Returns nothing for a reader who is not restricted. A filter that is always true for the reader restricts nothing. */
@@ -83,7 +85,7 @@ final class TablePolicies {
             if (policy.rule().isFor(reader)) {
                 Demand widest = widest(policy);
                 Condition filter = reader.resolve(widest.filter());
-                if (!filter.equals(Condition.TRUE) || !widest.masked().isEmpty()) {
+                if (!filter.equals(Condition.Constant.TRUE) || !widest.masked().isEmpty()) {
                     demands.add(new Demand(policy, filter, widest.masked()));
                 }
             }

@@ -38,11 +38,14 @@ public class FolderProbe {
 
     private final FolderClaimStore claims;
 
+    private final FolderGuard guard;
     private final Gate gate;
     private final FolderOpener folders;
     private final StorageProviders providers;
 
-    FolderProbe(Gate gate, FolderOpener folders, StorageProviders providers, FolderClaimStore claims) {
+    FolderProbe(
+            Gate gate, FolderOpener folders, StorageProviders providers, FolderClaimStore claims, FolderGuard guard) {
+        this.guard = guard;
         this.claims = claims;
 
         this.gate = gate;
@@ -66,7 +69,7 @@ public class FolderProbe {
             throw Failure.invalid("Only folders in object stores are listed, and not the server's own disk.");
         }
         providers.checkScopeFits(folder);
-        if (claims.holderOf(FolderClaimStore.Purpose.DATA, folder).isPresent()) {
+        if (claims.holderOf(FolderClaimStore.Purpose.DATA, folder).isPresent() || guard.isClosed(folder)) {
             return new Entries(true, List.of(), null);
         }
         try {
@@ -102,7 +105,7 @@ public class FolderProbe {
         }
         StoragePath folder = file.parent();
         providers.checkScopeFits(folder);
-        if (claims.holderOf(FolderClaimStore.Purpose.DATA, file).isPresent()) {
+        if (claims.holderOf(FolderClaimStore.Purpose.DATA, file).isPresent() || guard.isClosed(file)) {
             throw Failure.invalid(
                     "The file " + file + " belongs to a table, a volume or a model, so reading it takes a grant.");
         }

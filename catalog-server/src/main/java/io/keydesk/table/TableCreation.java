@@ -117,7 +117,14 @@ public class TableCreation {
         ObjectEntry entry = registered.entry();
         try {
             columnRefresher.refresh(entry.securable(), entry.address(), caller.actor());
-            return new TableEntry(entry, states.of(entry.securable().id()));
+            // The log's columns can hold values, such as defaults, which a restricted creator must not see.
+            boolean restricted = gate.lookUp(caller, entry.securable().id())
+                    .flatMap(table -> table.ifPermits(Operation.GET))
+                    .flatMap(Authorized::restriction)
+                    .isPresent();
+            return restricted
+                    ? registered
+                    : new TableEntry(entry, states.of(entry.securable().id()));
         } catch (RuntimeException e) {
             LOG.info(
                     "Table {} was registered without columns: {}",

@@ -101,7 +101,8 @@ class CopyCleaner {
         try {
             if (changed.getAndSet(false) || clock.instant().isAfter(nextRound)) {
                 nextRound = clock.instant().plus(Comparators.min(ROUND, idleTime));
-                anyCopies = cleanCopies() | garbage.collectSome();
+                anyCopies = cleanCopies();
+                anyCopies |= garbage.collectSome();
             }
             boolean more = anyCopies;
             while (more && !changed.get() && !server.isStopping()) {

@@ -95,16 +95,38 @@ class CopyPublisher {
         GarbageCollector.purge(folders.open(scratch, true));
     }
 
-    private void checkRoom(Copy copy, UUID leaseId, List<Folder.Stat> written) {
+    private void checkRoom(Copy copy, UUID leaseId, List<Folder.Stat> written) throws IOException {
         if (written.isEmpty() || written.size() > MAX_FILES_PER_PART) {
             throw Failure.invalid("A part needs from 1 to 2,000 Parquet files in its scratch folder, and has "
                     + written.size() + ".");
         }
         if (parts.totalBytes() + written.stream().mapToLong(Folder.Stat::size).sum() > limits.maxBytes()) {
             String why = "The filtered copies would take more than keydesk.filtering.max-size allows.";
+            discardUnpublishedParts(copy, leaseId);
             copies.fail(copy, leaseId, why);
             throw new Failure(ErrorCode.FAILED_PRECONDITION, why);
         }
+    }
+
+    /** The parts of a copy that cannot be finished would otherwise keep the room from all other copies. */
+    private void discardUnpublishedParts(Copy copy, UUID leaseId) throws IOException {
+        Set<String> published = new CopyLog(folders.open(copy.folder(), true)).files();
+        garbage.deleteNow(copy.folder(), underLease(leaseId, () -> {
+            Set<UUID> kept = new HashSet<>();
+            List<String> discarded = new ArrayList<>();
+            parts.filesOf(copy.id()).forEach((id, files) -> {
+                List<String> names =
+                        files.stream().map(PartStore.DataFile::name).toList();
+                if (published.containsAll(names)) {
+                    kept.add(id);
+                } else {
+                    discarded.addAll(names);
+                }
+            });
+            garbage.deleteAfter(copy.folder(), discarded, Duration.ZERO);
+            parts.keepOnly(copy.id(), kept);
+            return discarded;
+        }));
     }
 
     /**

@@ -7,7 +7,7 @@ import io.keydesk.core.StoragePath;
 import io.keydesk.db.SqlTime;
 import io.keydesk.db.StoredJson;
 import io.keydesk.policy.CopyRecipe;
-import io.keydesk.policy.CopyVersions;
+import io.keydesk.policy.StoredCopies;
 import io.keydesk.policy.filter.Reader;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -24,7 +24,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores filtered copies and their leases. Each change is one statement that names the state it expects, so replicas need no lock. */
 @Component
-class CopyStore implements CopyVersions {
+class CopyStore implements StoredCopies {
     static final Duration LEASE = Duration.ofSeconds(30);
 
     private static final String SELECT = """
@@ -66,6 +66,13 @@ class CopyStore implements CopyVersions {
                 .filter(copy -> !copy.deleting())
                 .map(Copy::built)
                 .map(Copy.Built::version);
+    }
+
+    @Override
+    public List<StoragePath> folders() {
+        return sql.sql("select folder from filtered_copy union select folder from filter_garbage")
+                .query((row, number) -> StoragePath.ofUrl(row.getString(1)))
+                .list();
     }
 
     Optional<Copy> underLease(UUID leaseId) {
@@ -153,15 +160,21 @@ class CopyStore implements CopyVersions {
                 built.mark());
     }
 
-    /** Takes the lease for a worker, unless another has it or the work is done. */
+    /**
+     * Takes the lease for a worker, unless another has it or the work is done. The copy goes to the end of the queue, since one that
+     * kills its workers would otherwise be given to each of them first.
+     */
     boolean lease(Copy copy, UUID leaseId, UUID holderId) {
         return change(
                 copy.id(),
-                "update filtered_copy set lease = ?, lease_holder = ?, lease_until = ?, leased_at = ?"
+                "update filtered_copy set failure = case when lease is null then failure else ? end,"
+                        + " lease = ?, lease_holder = ?, lease_until = ?, leased_at = ?, checked_at = ?"
                         + " where id = ? and behind and not deleting and " + FREE,
+                "A worker stopped while it built the copy. It may need more memory.",
                 leaseId,
                 holderId,
                 now().plus(LEASE),
+                now(),
                 now(),
                 copy.id(),
                 now());

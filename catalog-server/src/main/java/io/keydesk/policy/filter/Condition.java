@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 /** A row filter, or a part of one. It is stored as JSON, so the names of these records and of their components must not change. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface Condition {
-    Condition TRUE = new Constant(true);
-
-    record Constant(boolean value) implements Condition {}
+    record Constant(boolean value) implements Condition {
+        public static final Condition TRUE = new Constant(true);
+    }
 
     record And(List<Condition> parts) implements Condition {}
 

@@ -13,6 +13,7 @@ import io.keydesk.storage.CredentialDetails;
 import io.keydesk.storage.DatabaseFolder;
 import io.keydesk.storage.ExternalLocationDetails;
 import io.keydesk.storage.FolderClaimStore;
+import io.keydesk.storage.FolderGuard;
 import io.keydesk.storage.LocationRules;
 import io.keydesk.storage.ReadOnlyStorage;
 import java.time.Clock;
@@ -36,6 +37,7 @@ public class StorageCheckService {
     public record SiteReport(CheckReport report, List<StoragePath> roots) {}
 
     private final Gate gate;
+    private final FolderGuard guard;
     private final LocationRules locations;
     private final FolderClaimStore claims;
     private final ReadOnlyStorage readOnly;
@@ -55,7 +57,9 @@ public class StorageCheckService {
             List<StorageChecker> checkers,
             AuditTrail audit,
             Clock clock,
-            Settings settings) {
+            Settings settings,
+            FolderGuard guard) {
+        this.guard = guard;
         this.gate = gate;
         this.locations = locations;
         this.claims = claims;
@@ -83,7 +87,8 @@ public class StorageCheckService {
         Authorized holder = locations.require(caller, Operation.CHECK_STORAGE, folder);
         // The check says whether a folder holds files, which would tell someone without a grant what partitions a table
         // has.
-        if (claims.holderOf(FolderClaimStore.Purpose.DATA, folder.parent()).isPresent()) {
+        if (claims.holderOf(FolderClaimStore.Purpose.DATA, folder.parent()).isPresent()
+                || guard.isClosed(folder.parent())) {
             throw Failure.invalid("The location " + folder
                     + " lies inside the folder of a table, volume or model. Check that folder, or one above it.");
         }

@@ -175,6 +175,7 @@ class LeaseTest extends ServerTest {
         assertThat(lease(OTHER)).isEmpty();
         age("lease_until", Duration.ofSeconds(1));
         JsonNode successor = lease(OTHER).orElseThrow();
+        admin.vend(tableId, "READ").refused(503, "A worker stopped");
         assertThat(successor.at("/parts/0/id").asString())
                 .as("work that can be kept")
                 .isEqualTo(first);
@@ -273,5 +274,17 @@ class LeaseTest extends ServerTest {
         assertThat(bean(CopyStore.class)
                         .want(recipe, UUID.fromString(tableId), new Reader(Name.of("x"), Set.of(), Set.of()), 1))
                 .isFalse();
+    }
+
+    @Test
+    void aCopyThatOutgrowsTheRoomGivesBackWhatItTook() {
+        JsonNode lease = lease(WORKER).orElseThrow();
+        String first = write(lease);
+        send(WORKER, lease, "parts", "id", first, "sources", List.of("a")).ok();
+        sql().update("update filtered_part set bytes = ? where id = ?", Long.MAX_VALUE / 2, UUID.fromString(first));
+        send(WORKER, lease, "parts", "id", write(lease), "sources", List.of("b"))
+                .refused(400, "max-size");
+        assertThat(bean(PartStore.class).totalBytes()).isLessThan(Long.MAX_VALUE / 2);
+        assertThat(dataFiles(folder())).isEmpty();
     }
 }
