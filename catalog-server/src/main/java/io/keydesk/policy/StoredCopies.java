@@ -10,6 +10,6 @@ public interface StoredCopies {
     /** Returns empty for a copy that has not been built. */
     Optional<String> sourceVersionOf(UUID copyId);
 
-    /** Returns every folder that may hold files of a copy, or files that a worker wrote for one. */
+    /** Returns the folders below which there may be files of copies, or files that a worker wrote for one. */
     List<StoragePath> folders();
 }

@@ -146,7 +146,7 @@ class SheddingTest extends ServerTest {
 
         sql().update(
                         "insert into filter_garbage values (?, '', ?)",
-                        root + "/__unitystorage/filtered/a/b",
+                        root + "/__unitystorage/filtered/" + UUID.randomUUID() + "/" + UUID.randomUUID(),
                         SqlTime.of(Instant.now().plusSeconds(600)));
         owner.delete("/schemas/" + catalog + ".own").expect(200);
         owner.vendPath(root, "PATH_READ").refused(403, "a filtered copy");

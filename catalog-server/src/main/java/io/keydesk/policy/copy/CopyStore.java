@@ -68,9 +68,11 @@ class CopyStore implements StoredCopies {
                 .map(Copy.Built::version);
     }
 
+    /** A folder ends in two ids, each after a slash. Without them, all folders under one storage root are one row. */
     @Override
     public List<StoragePath> folders() {
-        return sql.sql("select folder from filtered_copy union select folder from filter_garbage")
+        return sql.sql("select left(folder, length(folder) - 74) from filtered_copy"
+                        + " union select left(folder, length(folder) - 74) from filter_garbage")
                 .query((row, number) -> StoragePath.ofUrl(row.getString(1)))
                 .list();
     }
