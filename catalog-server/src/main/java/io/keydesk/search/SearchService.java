@@ -55,8 +55,7 @@ public class SearchService {
      */
     private record SortKey(int rank, String name, UUID id) implements Comparable<SortKey> {
         private static final Comparator<SortKey> ORDER = Comparator.comparingInt(SortKey::rank)
-                .thenComparingInt(sortKey -> sortKey.name.length())
-                .thenComparing(SortKey::name)
+                .thenComparing(SortKey::name, SignatureFile.NAME_ORDER)
                 .thenComparing(SortKey::id);
         private static final SortKey BEFORE_FIRST = new SortKey(-1, "", new UUID(0, 0));
 
@@ -165,11 +164,19 @@ public class SearchService {
     private NavigableMap<SortKey, SearchIndex.Item> bestCandidates(
             SearchTerms terms, @Nullable UUID parentId, SortKey after, int limit) {
         TreeMap<SortKey, SearchIndex.Item> best = new TreeMap<>();
-        index.scan(item -> {
-            int rank = parentId == null || parentId.equals(item.parentId()) ? terms.rank(item) : SearchTerms.NO_MATCH;
-            if (rank != SearchTerms.NO_MATCH) {
+        index.search(terms, parentId, new SearchIndex.Collector() {
+            @Override
+            public boolean couldUse(int rank, String name) {
+                return best.size() < limit
+                        || new SortKey(rank, name, best.lastKey().id()).compareTo(best.lastKey()) <= 0;
+            }
+
+            @Override
+            public void offer(SearchIndex.Item item) {
+                int rank =
+                        parentId == null || parentId.equals(item.parentId()) ? terms.rank(item) : SearchTerms.NO_MATCH;
                 SortKey sortKey = new SortKey(rank, item.name(), item.id());
-                if (sortKey.compareTo(after) > 0 && (best.size() < limit || sortKey.compareTo(best.lastKey()) < 0)) {
+                if (rank != SearchTerms.NO_MATCH && sortKey.compareTo(after) > 0 && couldUse(rank, item.name())) {
                     best.put(sortKey, item);
                     if (best.size() > limit) {
                         best.pollLastEntry();

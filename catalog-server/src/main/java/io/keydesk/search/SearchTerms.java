@@ -44,7 +44,7 @@ final class SearchTerms {
      * @param tail what follows its last period, which is an object's own name if the word is a full name
      * @param asColumn the word as the index holds the whole name of a column
      */
-    private record Word(String text, String tail, String asColumn) {
+    record Word(String text, String tail, String asColumn) {
         static Word of(String text) {
             String tail = text.endsWith(".") ? text : text.substring(text.lastIndexOf('.') + 1);
             return new Word(text, tail, "\n" + text + "\n");
@@ -63,6 +63,10 @@ final class SearchTerms {
         if (words.length == 0 || words.length > MAX_WORDS || query.length() > MAX_LENGTH) {
             throw Failure.invalid("q must hold from 1 to 10 words, and at most 1,000 characters.");
         }
+    }
+
+    List<Word> words() {
+        return List.of(words);
     }
 
     /**

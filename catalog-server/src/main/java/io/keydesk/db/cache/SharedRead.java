@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * Lets the callers that arrive during one read share the next. Nobody gets the answer of a read that began before they
  * asked, so it is as fresh as one of their own. A caller who is alone reads at once.
  */
-final class SharedRead<K, R> {
+public final class SharedRead<K, R> {
     /** Performs the one read that serves all keys of a group. */
-    interface Read<K, R> {
+    public interface Read<K, R> {
         R readAll(List<K> keys) throws SQLException, InterruptedException;
     }
 
@@ -41,7 +41,7 @@ final class SharedRead<K, R> {
      * @param maxWait how long a group waits for the read before it, so that one silent connection does not stop
      *     everyone
      */
-    SharedRead(int maxKeys, Duration maxWait, Read<K, R> reader) {
+    public SharedRead(int maxKeys, Duration maxWait, Read<K, R> reader) {
         this.maxKeys = maxKeys;
         this.maxWait = maxWait;
         this.reader = reader;
@@ -52,7 +52,7 @@ final class SharedRead<K, R> {
      *
      * @param key null if the caller needs the read, but no key of its own
      */
-    R read(@Nullable K key) throws SQLException, InterruptedException {
+    public R read(@Nullable K key) throws SQLException, InterruptedException {
         Group group;
         boolean isLeader;
         synchronized (this) {
