@@ -1,5 +1,7 @@
 package io.keydesk.acl;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.keydesk.change.CatalogEvent;
 import io.keydesk.change.UnitOfWork;
 import io.keydesk.core.Address;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -40,6 +43,10 @@ public class GrantStore {
     private static final int BYTES_PER_ID = 70;
     private static final String ALL_GRANTS_SLOT = "grants";
     private static final String OWNERS_SLOT = "owners";
+
+    private static final int FEW_PRINCIPALS = 8;
+
+    private record DecisiveSlot(Set<UUID> principalIds) {}
 
     private final GrantRepository rows;
     private final EntityManager entities;
@@ -68,12 +75,46 @@ public class GrantStore {
                 securableId,
                 ALL_GRANTS_SLOT,
                 () -> readAllIfFew(List.of(securableId)).apply(securableId));
+        if (few.isPresent()) {
+            return inForce(few.get(), grant -> principalIds.contains(grant.principalId()));
+        }
         return inForce(
-                few.orElseGet(() -> cache.get(
+                cache.get(
                         securableId,
                         principalIds,
-                        () -> weighed(queries.heldBy(principalIds, securableId), principalIds.size()))),
-                grant -> principalIds.contains(grant.principalId()));
+                        () -> weighed(queries.heldBy(principalIds, securableId), principalIds.size())),
+                any -> true);
+    }
+
+    /**
+     * Does what {@link #heldBy} does, but may leave out a grant if another gives the same privilege for at least as long. That is all
+     * that a decision needs, and keeps its cost the same for a caller in hundreds of groups.
+     */
+    public List<Grant> decisiveFor(Set<UUID> principalIds, UUID securableId) {
+        if (principalIds.size() <= FEW_PRINCIPALS || !cache.isOpen() || isUncrowded(securableId)) {
+            return heldBy(principalIds, securableId);
+        }
+        return inForce(
+                cache.get(
+                        securableId,
+                        new DecisiveSlot(principalIds),
+                        () -> weighed(longestOfEach(queries.heldBy(principalIds, securableId)), principalIds.size())),
+                any -> true);
+    }
+
+    private boolean isUncrowded(UUID securableId) {
+        return cache.get(
+                        securableId,
+                        ALL_GRANTS_SLOT,
+                        () -> readAllIfFew(List.of(securableId)).apply(securableId))
+                .isPresent();
+    }
+
+    private static List<Grant> longestOfEach(List<Grant> grants) {
+        Comparator<Grant> byEnd = Comparator.comparing(grant -> requireNonNullElse(grant.expiresAt(), Instant.MAX));
+        return List.copyOf(grants.stream()
+                .collect(Collectors.toMap(Grant::privilege, grant -> grant, BinaryOperator.maxBy(byEnd)))
+                .values());
     }
 
     /** Returns those of the objects that the filter keeps. */

@@ -87,11 +87,14 @@ public class EffectiveGrants {
         return new Population(all, groupsAt(all, moment));
     }
 
-    /** Returns what these identities hold now on the levels of one object. It reads the cache, so it suits every request. */
+    /**
+     * Returns what these identities hold now on the levels of one object, without grants that others make needless. It reads the cache, so
+     * it suits every request.
+     */
     List<Grant> heldOnChain(Set<UUID> identities, List<UUID> chain) {
         List<Grant> held = new ArrayList<>();
         for (UUID level : chain) {
-            held.addAll(grants.heldBy(identities, level));
+            held.addAll(grants.decisiveFor(identities, level));
         }
         return held;
     }

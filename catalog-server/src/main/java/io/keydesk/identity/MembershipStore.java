@@ -1,5 +1,6 @@
 package io.keydesk.identity;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import io.keydesk.change.CatalogEvent;
 import io.keydesk.change.UnitOfWork;
@@ -27,6 +28,11 @@ public class MembershipStore {
     private static final String GROUPS_SLOT = "groups";
     private static final int BYTES_PER_MEMBERSHIP = 100;
     private static final int ROWS_PER_STATEMENT = 1000;
+
+    private record IdentitiesKey(UUID principalId, Set<UUID> claimedGroupIds) {}
+
+    /** The result of a walk up the groups depends on many entries of the cache, so it counts only until the next eviction. */
+    private record Identities(long evictions, Set<UUID> ids) {}
 
     private record CurrentRow(long rowId, Membership membership) {}
 
@@ -86,6 +92,23 @@ public class MembershipStore {
      * at any depth. Stored memberships that came from other tokens do not count.
      */
     public Set<UUID> identities(UUID principalId, Set<UUID> claimedGroupIds) {
+        if (!cache.isOpen()) {
+            return walkUp(principalId, claimedGroupIds);
+        }
+        IdentitiesKey key = new IdentitiesKey(principalId, claimedGroupIds);
+        long evictions = cache.evictions();
+        Identities known = cache.<Identities>peek(key).orElse(null);
+        if (known != null && known.evictions() == evictions) {
+            return known.ids();
+        }
+        Set<UUID> found = walkUp(principalId, claimedGroupIds);
+        // Grants are cached by this set, and are found quickest by the very same object.
+        Set<UUID> ids = known != null && known.ids().equals(found) ? known.ids() : ImmutableSet.copyOf(found);
+        cache.put(key, new ReadCache.Weighed<>(new Identities(evictions, ids), BYTES_PER_MEMBERSHIP * ids.size()));
+        return ids;
+    }
+
+    private Set<UUID> walkUp(UUID principalId, Set<UUID> claimedGroupIds) {
         Set<UUID> found = new HashSet<>(claimedGroupIds);
         found.add(principalId);
         List<UUID> level = new ArrayList<>(claimedGroupIds);

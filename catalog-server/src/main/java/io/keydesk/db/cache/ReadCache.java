@@ -139,7 +139,10 @@ public class ReadCache {
         return found;
     }
 
-    /** Returns how many evictions there have been, for a later call of {@link #fill}. */
+    /**
+     * Returns a number that rises at the start and at the end of every eviction. What was worked out from the cache is current for as long
+     * as the number stays what it was beforehand.
+     */
     public long evictions() {
         return evictions.get();
     }
@@ -190,6 +193,7 @@ public class ReadCache {
         } else {
             entries.invalidateAll();
         }
+        evictions.incrementAndGet();
     }
 
     private TagEntry entryOf(UUID tag) {
