@@ -39,10 +39,14 @@ COPY --from=build /layers/dependencies/ /app/
 COPY --from=build /layers/spring-boot-loader/ /app/
 COPY --from=build /layers/snapshot-dependencies/ /app/
 COPY --from=build /layers/application/ /app/
+COPY --from=build /src/catalog-server/jvm.options /app/
+# A class archive fits only the JVM that made it, so it is made in this stage.
+RUN java @/app/jvm.options -XX:ArchiveClassesAtExit=/app/classes.jsa -Xlog:cds=off -XX:TieredStopAtLevel=1 -cp /app/catalog-server.jar io.keydesk.TrainingRun
+ENV MALLOC_ARENA_MAX=2
 ENV SERVER_ADDRESS=0.0.0.0
 ENV KEYDESK_DATA_DIR=/data
 USER 10001:10001
 WORKDIR /app
 VOLUME /data
 EXPOSE 8080
-ENTRYPOINT ["java", "-XX:MaxRAMPercentage=60", "-jar", "/app/catalog-server.jar"]
+ENTRYPOINT ["java", "@/app/jvm.options", "-XX:SharedArchiveFile=/app/classes.jsa", "-jar", "/app/catalog-server.jar"]

@@ -262,6 +262,27 @@
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
+        <configuration>
+          <mainClass>io.keydesk.KeydeskServer</mainClass>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- This works out the beans once, which shortens each start. PrecomputedBeans says when the result is used. -->
+            <id>process-aot</id>
+            <goals>
+              <goal>process-aot</goal>
+            </goals>
+            <configuration>
+              <jvmArguments>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</jvmArguments>
+              <arguments>
+                <argument>--keydesk.auth.issuers[0].url=http://127.0.0.1:1</argument>
+                <argument>--keydesk.auth.issuers[0].audience=none</argument>
+                <argument>--keydesk.auth.admins=nobody</argument>
+                <argument>--logging.level.io.keydesk=warn</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

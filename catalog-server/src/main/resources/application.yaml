@@ -31,6 +31,10 @@ spring:
   mvc.publish-request-handled-events: false
   autoconfigure.exclude:
     - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
+    # These would search every method of every bean for annotations that none has.
+    - org.springframework.boot.autoconfigure.aop.AopAutoConfiguration
+    - org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration
+    - org.springframework.boot.data.autoconfigure.web.DataWebAutoConfiguration
     # Latencies stands in for the first. The second puts a filter before every call to a logger.
     - org.springframework.boot.webmvc.autoconfigure.WebMvcObservationAutoConfiguration
     - org.springframework.boot.micrometer.metrics.autoconfigure.logging.logback.LogbackMetricsAutoConfiguration

@@ -48,7 +48,10 @@ import org.springframework.scheduling.annotation.SchedulingConfigurer;
 class ArchitectureTest {
     private static final String ROOT = "io.keydesk";
     private static final Path SOURCES = Path.of("src/main/java/io/keydesk");
-    private static final JavaClasses SERVER = new ClassFileImporter().importPath("target/classes");
+    /** Packaging leaves the classes that Spring generates, which have two underscores or SpringCGLIB in their names, among the others. */
+    private static final JavaClasses SERVER = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("__") && !location.contains("SpringCGLIB"))
+            .importPath("target/classes");
 
     private static final List<String> KERNEL = List.of("audit", "object", "acl", "identity", "history", "change", "db");
     private static final List<String> GROUND = List.of("request", "runtime", "settings", "core");

@@ -16,6 +16,7 @@ import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomiz
 import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.transaction.event.TransactionalEventListenerFactory;
 
 /** Opens H2 in the data folder, or the database that {@code spring.datasource.url} names. */
 @Configuration(proxyBeanMethods = false)
@@ -45,6 +46,12 @@ class DatabaseConfiguration {
             pool.setDataSource(PostgresDatabase.of(pool, Duration.ofMillis(RowLocks.USUAL_WAIT_MILLIS)));
         }
         return pool;
+    }
+
+    /** Transactions are opened by code, and never by annotations. This is all that is needed of Spring's support for those. */
+    @Bean
+    static TransactionalEventListenerFactory transactionalEventListeners() {
+        return new TransactionalEventListenerFactory();
     }
 
     /** Flyway does not use the pool if {@code spring.flyway.url} or {@code spring.flyway.user} is set, and is then left alone. */

@@ -21,6 +21,7 @@ final class Image {
     private final Path root = Scratch.folder("image");
     private final Map<String, String> environment = new HashMap<>();
     private final List<String> entryPoint = new ArrayList<>();
+    private final List<String> ownSteps = new ArrayList<>();
     private String user = "root";
 
     /** The stage that a build without a target makes. */
@@ -35,18 +36,26 @@ final class Image {
     Image(String stage) throws IOException {
         Files.createSymbolicLink(root.resolve("src"), Path.of("").toAbsolutePath());
         boolean inStage = false;
+        boolean inBuild = false;
         for (String line : dockerfile()) {
             if (line.startsWith("FROM ")) {
                 inStage = line.endsWith(" AS " + stage);
-            } else if (line.startsWith("RUN java ")) {
-                Run.expect(
-                        0,
-                        Map.of(),
-                        local(List.of(line.substring("RUN ".length()).split(" ", -1))));
+                inBuild = line.endsWith(" AS build");
+            } else if (line.startsWith("RUN java ") && inBuild) {
+                execute(line);
             } else if (inStage) {
                 follow(line);
             }
         }
+    }
+
+    /** Runs the Java steps of the stage itself. They only make the class archive, and take long, so the constructor leaves them out. */
+    void runOwnSteps() {
+        ownSteps.forEach(this::execute);
+    }
+
+    private void execute(String line) {
+        Run.expect(0, Map.of(), local(List.of(line.substring("RUN ".length()).split(" ", -1))));
     }
 
     private static List<String> dockerfile() throws IOException {
@@ -61,6 +70,11 @@ final class Image {
                 Run.expect(0, Map.of(), "cp", "-R", local(words[2].replaceFirst("/$", "/.")), local(words[3]));
             }
             case "ENV" -> environment.put(words[1].split("=", 2)[0], words[1].split("=", 2)[1]);
+            case "RUN" -> {
+                if (words[1].equals("java")) {
+                    ownSteps.add(line);
+                }
+            }
             case "USER" -> user = words[1];
             case "ENTRYPOINT" ->
                 entryPoint.addAll(
@@ -72,7 +86,7 @@ final class Image {
     private String local(String word) {
         return word.equals("java")
                 ? Child.java()
-                : word.replaceFirst("^(@?)/", "$1" + Matcher.quoteReplacement(root + "/"));
+                : word.replaceFirst("^(@?|-XX:\\w+=)/", "$1" + Matcher.quoteReplacement(root + "/"));
     }
 
     private String[] local(List<String> command) {

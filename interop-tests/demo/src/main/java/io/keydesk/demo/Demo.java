@@ -35,7 +35,7 @@ public final class Demo {
 
     private static void run(Path jar, int port, boolean once, boolean policies)
             throws IOException, InterruptedException {
-        Site site = new Site(port);
+        Site site = new Site(port).withProductionJvm().withJavaOption("@catalog-server/jvm.options");
         Optional<Minio> minio = Minio.start();
         minio.ifPresent(store -> site.with(store.settings(0)));
         System.out.println("Starting the identity stub (not for production), " + (minio.isPresent() ? "MinIO " : "")

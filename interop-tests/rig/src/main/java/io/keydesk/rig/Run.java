@@ -35,6 +35,9 @@ public final class Run {
     }
 
     public static String project(String path) {
-        return Path.of(path).toAbsolutePath().toString();
+        return Path.of(System.getProperty("keydesk.root", ""))
+                .resolve(path)
+                .toAbsolutePath()
+                .toString();
     }
 }

@@ -74,7 +74,7 @@ public final class Site {
         return this;
     }
 
-    /** Leaves the JVM its own choice of compilers and collector, as the image does. For tests that measure. */
+    /** Leaves the JVM its own choice of compilers and collector. For tests that measure. */
     public Site withProductionJvm() {
         javaOptions = List.of();
         return this;
