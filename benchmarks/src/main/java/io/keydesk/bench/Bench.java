@@ -8,9 +8,9 @@ import io.keydesk.rig.Database;
 import io.keydesk.rig.Minio;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -69,24 +69,10 @@ public final class Bench {
         }
         Minio minio = Minio.start().orElseThrow(() -> new RunFailed("MinIO is not installed."));
         List<Database> databases = options.databases.stream().distinct().toList();
-        Path baseline = options.baseline;
-        if (baseline != null) {
-            Comparison comparison = new Comparison(options, results, progress);
-            databases.forEach(database -> comparison.measure(baseline, database, minio));
-            return;
-        }
-        for (Database database : databases) {
-            try (OwnServer server = new OwnServer(options, options.jar, database, minio)) {
-                try {
-                    measureOwnServer(server, database);
-                } catch (RunFailed e) {
-                    progress.println("The end of the server's log:\n" + server.endOfLog());
-                    throw e;
-                }
-            }
-        }
+        Comparison comparison = new Comparison(options, results, progress);
+        databases.forEach(database -> comparison.measure(database, minio));
         List<Row> rows = options.rows().stream().filter(Row::isIceberg).toList();
-        if (!rows.isEmpty()) {
+        if (!rows.isEmpty() && databases.contains(Database.H2)) {
             measureFixture(rows);
         }
     }
@@ -99,7 +85,7 @@ public final class Bench {
                         .toList());
         try (Workload workload = new Workload(server, options, progress)) {
             List<Integer> sizes = options.sizes(Database.H2);
-            workload.growTo(sizes.get(0));
+            workload.growTo(sizes.get(0), Optional.empty());
             Map<Row, String> missing = workload.notOffered();
             missing.forEach((row, why) -> {
                 progress.println("Skipping " + row + ": " + why);
@@ -111,37 +97,9 @@ public final class Bench {
             Rounds rounds = new Rounds(options, rows, progress);
             workload.warmUp(rounds, options.warmUp());
             for (int size : sizes) {
-                workload.growTo(size);
-                rounds.measure(List.of(workload.entrant(results.add(Results.GIVEN, size))));
+                workload.growTo(size, Optional.empty());
+                rounds.measure(List.of(workload.entrant(results.add(Results.GIVEN, size), rows)));
             }
-        }
-    }
-
-    /** A restart loses what the JIT has compiled, so start-up is timed only before the warm-up and after the last size. */
-    private void measureOwnServer(OwnServer server, Database database) {
-        progress.println("Starting Keydesk on " + database);
-        // Not closed: the data goes with the server's folder, which is quicker than dropping it.
-        Workload workload = new Workload(server.start(), options, progress);
-        List<Integer> sizes = options.sizes(database);
-        List<Results.Stage> stages = sizes.stream()
-                .map(size -> results.add(database.toString(), size))
-                .toList();
-        workload.growTo(sizes.get(0));
-        server.timeStartUps(stages.get(0), progress);
-        progress.println("Measuring process " + server.readyToMeasure());
-        Rounds rounds = new Rounds(options, options.rows(), progress);
-        workload.warmUp(rounds, options.warmUp());
-        for (Results.Stage stage : stages) {
-            workload.growTo(stage.tables());
-            rounds.measure(List.of(workload.entrant(stage)));
-            server.residentMegabytes().ifPresent(stage.megabytes()::add);
-        }
-        results.conversions().addAll(workload.conversionCosts(stages.get(stages.size() - 1)));
-        if (options.review > 0) {
-            results.reviews().add(workload.reviewCost(stages.get(stages.size() - 1)));
-        }
-        if (stages.size() > 1) {
-            server.timeStartUps(stages.get(stages.size() - 1), progress);
         }
     }
 
@@ -160,7 +118,7 @@ public final class Bench {
             // Half as long for two rows is still more for each than Keydesk gets.
             rounds.warmUp(load, trials, options.warmUp().dividedBy(2));
             Results.Stage stage = results.add(Results.FIXTURE, IcebergTables.TABLES);
-            rounds.measure(List.of(new Rounds.Entrant(load, trials, stage)));
+            rounds.measure(List.of(new Rounds.Entrant(load, trials, stage, rows)));
             OwnServer.residentMegabytes(process).ifPresent(stage.megabytes()::add);
         }
     }

@@ -6,6 +6,7 @@ import io.keydesk.rig.Api;
 import io.keydesk.rig.Site;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -50,6 +51,10 @@ final class Catalog implements AutoCloseable {
         return tables;
     }
 
+    Table anyTable() {
+        return tables.get(ThreadLocalRandom.current().nextInt(tables.size()));
+    }
+
     /** The tables of ten schemas that are spread evenly through the catalog. */
     List<List<Table>> workingSchemas() {
         int count = Math.min(WORKING_SCHEMAS, schemas.size());
@@ -75,7 +80,18 @@ final class Catalog implements AutoCloseable {
         return requireNonNullElse(server.storage(), "file:///keydesk-bench") + "/" + name;
     }
 
-    void growTo(int size, IntConsumer progress) {
+    /** Makes the schemas through the API, and the tables as copies of the first. */
+    void cloneTo(int size, Workload.Cloning cloning, IntConsumer progress) {
+        addSchemas(size);
+        int before = tables.size();
+        cloning.whileStopped(cloner -> cloner.copy(name, tables.get(0), before, size, progress));
+        for (int number = before; number < size; number++) {
+            String table = numbered("t", number);
+            tables.add(new Table(schemas.get(number / PER_SCHEMA), table, TableCloner.idOf(name, table)));
+        }
+    }
+
+    private void addSchemas(int size) {
         if (schemas.isEmpty()) {
             if (server.user().get("/catalogs/" + name).status() == 200) {
                 throw new RunFailed(
@@ -91,6 +107,10 @@ final class Catalog implements AutoCloseable {
             connection.send(grant("schema", name + "." + more.get(i), "USE SCHEMA"));
         });
         schemas.addAll(more);
+    }
+
+    void growTo(int size, IntConsumer progress) {
+        addSchemas(size);
         int before = tables.size();
         Table[] made = new Table[size - before];
         AtomicInteger count = new AtomicInteger(before);

@@ -67,7 +67,7 @@ final class Connection implements AutoCloseable {
         } finally {
             askedAt = IDLE;
         }
-        if (status != 200 || !call.quick().test(body)) {
+        if ((status != 200 && status != 201) || !call.quick().test(body)) {
             throw wrong(call, status, body);
         }
         return body;

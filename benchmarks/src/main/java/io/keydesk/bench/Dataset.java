@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.keydesk.rig.Api;
 import io.keydesk.rig.Reply;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -20,7 +23,8 @@ final class Dataset implements AutoCloseable {
     private final Catalog catalog;
     private final Reads reads;
     private final Writes writes;
-    private List<Call> everyGet = List.of();
+    private final Supplier<RestrictedReads> restricted;
+    private final Supplier<List<Call>> getsInGroups;
     private @Nullable Catalog warehouse;
     private @Nullable IcebergTables iceberg;
     private @Nullable ConvertedTables converted;
@@ -32,6 +36,14 @@ final class Dataset implements AutoCloseable {
         catalog = new Catalog(server, load);
         reads = new Reads(server, catalog);
         writes = new Writes(server, catalog);
+        restricted = once(() -> new RestrictedReads(server, load));
+        getsInGroups =
+                once(() -> GroupMember.gets(server, load, catalog.workingSet().size()));
+    }
+
+    private static <T> Supplier<T> once(Supplier<T> make) {
+        Map<Boolean, T> made = new HashMap<>();
+        return () -> made.computeIfAbsent(true, first -> make.get());
     }
 
     Catalog catalog() {
@@ -59,7 +71,13 @@ final class Dataset implements AutoCloseable {
                                 .flatMap(reads::searches)
                                 .toList(),
                         connections);
-            case GET_ALL -> getAll();
+            case SELECTIVE_SEARCH ->
+                Trial.reads(
+                        catalog.workingSet().stream().map(reads::searchByName).toList(), connections);
+            case GET_ALL -> Trial.randomReads(() -> reads.get(catalog.anyTable()), connections);
+            case GET_IN_GROUPS -> Trial.reads(getsInGroups.get(), connections);
+            case RESTRICTED_GET -> Trial.reads(restricted.get().gets(), connections);
+            case RESTRICTED_VEND -> Trial.reads(restricted.get().vends(), connections);
             case ICEBERG_LOAD -> icebergLoads();
             case MANAGED_AS_ICEBERG, EXTERNAL_AS_ICEBERG ->
                 Trial.reads(converted().loads(row == Row.MANAGED_AS_ICEBERG), connections);
@@ -69,15 +87,6 @@ final class Dataset implements AutoCloseable {
             case DELTA_COMMIT -> writes.deltaCommits(load, connections);
             case ICEBERG_COMMIT -> iceberg().commits();
         };
-    }
-
-    /** Touches every table once for each size: before each round, it would take longer than the round. */
-    private Trial getAll() {
-        if (everyGet.size() == catalog.tables().size()) {
-            return Trial.reads(everyGet, connections).untouched();
-        }
-        everyGet = catalog.tables().stream().map(reads::get).toList();
-        return Trial.reads(everyGet, connections);
     }
 
     private Trial icebergLoads() {
@@ -130,9 +139,10 @@ final class Dataset implements AutoCloseable {
         return switch (row) {
             case LIVENESS ->
                 refusal(Reads.LIVENESS, server.anonymous().get(server.admin().url() + Reads.LIVENESS));
-            case SEARCH -> refusal("a search", server.user().get(Api.OWN + "/search?q=bench&max_results=1"));
+            case SEARCH, SELECTIVE_SEARCH ->
+                refusal("a search", server.user().get(Api.OWN + "/search?q=bench&max_results=1"));
             case VEND -> server.storage() == null ? Optional.of("it needs --storage.") : Optional.empty();
-            case SIGN, MANAGED_AS_ICEBERG, EXTERNAL_AS_ICEBERG ->
+            case SIGN, MANAGED_AS_ICEBERG, EXTERNAL_AS_ICEBERG, GET_IN_GROUPS, RESTRICTED_GET, RESTRICTED_VEND ->
                 server.signingStore() == null
                         ? Optional.of("it needs a server that the benchmark has started.")
                         : Optional.empty();

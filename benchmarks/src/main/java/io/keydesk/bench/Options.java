@@ -58,6 +58,17 @@ final class Options {
             description = "Last, times an access review with this many people, in groups of 25. Default: none.")
     int review;
 
+    @Option(
+            names = "--copy-rows",
+            paramLabel = "N",
+            description = "Last, times the build of a filtered copy of this many rows. Default: none.")
+    int copyRows;
+
+    @Option(
+            names = "--plain",
+            description = "Runs --jar as java -jar, as a baseline is run, and not through bin/keydesk-server.")
+    boolean plain;
+
     @Option(names = "--seconds", paramLabel = "S", description = "For each row in each round. Default: 3.")
     double seconds = 3;
 
@@ -76,7 +87,8 @@ final class Options {
     @Option(
             names = "--start-ups",
             paramLabel = "N",
-            description = "Restarts to time, on the smallest and on the largest catalog. Default: 2.")
+            description =
+                    "Restarts to time at each size. With any, the gets of the first 30 s are timed too. Default: 2.")
     int startUps = 2;
 
     @Option(
@@ -93,8 +105,8 @@ final class Options {
             names = "--baseline",
             paramLabel = "COMMIT|FILE",
             description = {
-                "Only compare with this commit or jar, whose rounds take turns with those of --jar.",
-                "The defaults are then --tables 1000 --rows get,vend,list --seconds 1 --rounds 8 --warm-up 40."
+                "Runs this commit or jar beside --jar at the first size, on a database of its own. Their rounds take turns.",
+                "The defaults are then --tables 1000 --rows get,vend,list --seconds 1 --rounds 8 --warm-up 40 --start-ups 0."
             })
     @Nullable
     Path baseline;
@@ -156,8 +168,6 @@ final class Options {
         Predicate<String> given = command.getParseResult()::hasMatchedOption;
         if (baseline != null) {
             need.accept(url == null, "--baseline cannot be used with --url.");
-            Stream.of("--start-ups", "--files", "--review")
-                    .forEach(name -> need.accept(!given.test(name), name + " cannot be used with --baseline."));
             need.accept(
                     javaOptions.stream().noneMatch(Options::isRecording),
                     "A flight recording cannot be used with --baseline, since both servers would write its file.");
@@ -175,6 +185,9 @@ final class Options {
                 "--files needs numbers from 100 to 1000000.");
         need.accept(
                 review >= 0 && review <= 100_000 && review % 25 == 0, "--review needs a multiple of 25, up to 100000.");
+        need.accept(
+                copyRows == 0 || (copyRows >= 100 && copyRows <= 100_000_000),
+                "--copy-rows needs a number from 100 to 100000000.");
         need.accept(rounds >= 1, "--rounds needs a number of at least 1.");
         need.accept(startUps >= 0, "--start-ups needs a number of at least 0.");
         need.accept(!rows.isEmpty() && !databases.isEmpty(), "--rows and --database need at least one name.");
@@ -191,7 +204,15 @@ final class Options {
                     "A flight recording needs filename= with an absolute path, since the server's folder is removed.");
             return;
         }
-        Stream.of("--database", "--jar", "--java-option", "--start-ups", "--files", "--review")
+        Stream.of(
+                        "--database",
+                        "--jar",
+                        "--java-option",
+                        "--start-ups",
+                        "--files",
+                        "--review",
+                        "--copy-rows",
+                        "--plain")
                 .forEach(name -> need.accept(!given.test(name), name + " cannot be used with --url."));
         need.accept(isOrigin(url), "--url needs a scheme, a host and no path, such as http://127.0.0.1:8080.");
         need.accept(adminToken.matches("[!-~]+"), "--url needs a token in --admin-token or BENCH_ADMIN_TOKEN.");
@@ -218,6 +239,9 @@ final class Options {
         }
         if (!given.test("--warm-up")) {
             warmUp = 40;
+        }
+        if (!given.test("--start-ups")) {
+            startUps = 0;
         }
     }
 

@@ -105,6 +105,10 @@ final class Reads {
                 search("t0", catalog.tables().get(0)));
     }
 
+    Call searchByName(Catalog.Table table) {
+        return search(table.name(), table);
+    }
+
     private Call search(String word, Catalog.Table wanted) {
         String name = Call.quoted(catalog.fullName(wanted));
         return new Call(

@@ -27,11 +27,14 @@ final class Report {
                 Runtime.getRuntime().availableProcessors(),
                 System.getProperty("java.version")));
         if (options.url == null) {
-            text.append("; ").append(OwnServer.HEAP);
+            text.append("; ").append(options.plain ? "java " + OwnServer.HEAP : "bin/keydesk-server");
             options.javaOptions.forEach(option -> text.append(' ').append(option));
         }
         if (options.baseline != null) {
-            text.append("; the baseline is ").append(options.baseline.getFileName());
+            text.append("; the baseline is ")
+                    .append(options.baseline.getFileName())
+                    .append(", as java ")
+                    .append(OwnServer.HEAP);
         }
         text.append(".\n");
         rates();
@@ -41,6 +44,7 @@ final class Report {
         }
         conversions();
         reviews();
+        copies();
         targets();
         return text.toString();
     }
@@ -70,12 +74,17 @@ final class Report {
     }
 
     private void processes() {
-        text.append("\n| Server | Resident MB after the rows | Start-up s |\n|---|--:|--:|\n");
+        text.append(
+                "\n| Server | Resident MB after the rows | Start to first answer s | The same as java -jar | Gets/s in the first 30 s |\n|---|--:|--:|--:|--:|\n");
         for (Results.Stage stage : results.stages()) {
             line(
                     stage.toString(),
                     stage.megabytes().stream().findFirst().map(Report::figure).orElse("-"),
-                    stage.startUp().map(Report::figure).orElse("-"));
+                    stage.startUp().map(Report::figure).orElse("-"),
+                    Results.Stage.median(stage.plainStartUps())
+                            .map(Report::figure)
+                            .orElse("-"),
+                    Results.Stage.median(stage.firstGets()).map(Report::figure).orElse("-"));
         }
     }
 
@@ -109,6 +118,21 @@ final class Report {
                     figure(cost.pageMillis()),
                     figure((double) cost.events()),
                     figure(cost.laterPageMillis()));
+        }
+    }
+
+    private void copies() {
+        if (!results.copies().isEmpty()) {
+            text.append(
+                    "\n| Rows | Server | Plain copy by Spark s | First filtered copy s | Append of 1% s |\n|--:|---|--:|--:|--:|\n");
+        }
+        for (CopyCosts.Cost cost : results.copies()) {
+            line(
+                    figure(cost.rows()),
+                    cost.stage().toString(),
+                    figure(cost.plainSeconds()),
+                    figure(cost.firstSeconds()),
+                    figure(cost.appendSeconds()));
         }
     }
 

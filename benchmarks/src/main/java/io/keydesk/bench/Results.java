@@ -13,12 +13,13 @@ record Results(
         List<Stage> stages,
         Map<Row, String> skipped,
         List<ConversionCosts.Cost> conversions,
-        List<ReviewCosts.Cost> reviews) {
+        List<ReviewCosts.Cost> reviews,
+        List<CopyCosts.Cost> copies) {
     static final String GIVEN = "server";
     static final String FIXTURE = "Iceberg fixture";
 
     Results() {
-        this(new ArrayList<>(), new EnumMap<>(Row.class), new ArrayList<>(), new ArrayList<>());
+        this(new ArrayList<>(), new EnumMap<>(Row.class), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     }
 
     static String baselineOn(Database database) {
@@ -27,7 +28,13 @@ record Results(
 
     /** One server at one size. */
     record Stage(
-            String server, int tables, Map<Row, List<Sample>> rounds, List<Double> startUps, List<Double> megabytes) {
+            String server,
+            int tables,
+            Map<Row, List<Sample>> rounds,
+            List<Double> startUps,
+            List<Double> plainStartUps,
+            List<Double> firstGets,
+            List<Double> megabytes) {
         void add(Row row, Sample sample) {
             rounds.computeIfAbsent(row, first -> new ArrayList<>()).add(sample);
         }
@@ -42,10 +49,14 @@ record Results(
                     .map(samples -> Sample.median(samples).p50Millis());
         }
 
-        Optional<Double> startUp() {
-            return startUps.isEmpty()
+        static Optional<Double> median(List<Double> figures) {
+            return figures.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(Sample.median(startUps.stream().mapToDouble(Double::doubleValue)));
+                    : Optional.of(Sample.median(figures.stream().mapToDouble(Double::doubleValue)));
+        }
+
+        Optional<Double> startUp() {
+            return median(startUps);
         }
 
         @Override
@@ -55,7 +66,14 @@ record Results(
     }
 
     Stage add(String server, int tables) {
-        Stage stage = new Stage(server, tables, new EnumMap<>(Row.class), new ArrayList<>(), new ArrayList<>());
+        Stage stage = new Stage(
+                server,
+                tables,
+                new EnumMap<>(Row.class),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>());
         stages.add(stage);
         return stage;
     }

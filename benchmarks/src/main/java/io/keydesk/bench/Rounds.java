@@ -13,7 +13,7 @@ final class Rounds {
     private static final Duration WARM_UP_TURN = Duration.ofSeconds(4);
 
     /** A server to measure, and where its figures go. */
-    record Entrant(Load load, Function<Row, Trial> trials, Results.Stage stage) {}
+    record Entrant(Load load, Function<Row, Trial> trials, Results.Stage stage, List<Row> rows) {}
 
     private final Options options;
     private final List<Row> rows;
@@ -60,7 +60,9 @@ final class Rounds {
                 for (Row row : rows) {
                     if (row.writes() == writes) {
                         for (Entrant entrant : order) {
-                            measure(entrant, row, round);
+                            if (entrant.rows().contains(row)) {
+                                measure(entrant, row, round);
+                            }
                         }
                     }
                 }

@@ -1,6 +1,7 @@
 package io.keydesk.bench;
 
 import java.util.Locale;
+import java.util.Set;
 
 /** A kind of request, in the order in which they are measured. */
 enum Row {
@@ -10,7 +11,11 @@ enum Row {
     SIGN,
     LIST,
     SEARCH,
+    SELECTIVE_SEARCH,
     GET_ALL,
+    GET_IN_GROUPS,
+    RESTRICTED_GET,
+    RESTRICTED_VEND,
     ICEBERG_LOAD,
     MANAGED_AS_ICEBERG,
     EXTERNAL_AS_ICEBERG,
@@ -22,6 +27,12 @@ enum Row {
 
     boolean writes() {
         return compareTo(GET_WHILE_CREATING) >= 0;
+    }
+
+    /** Tells whether a baseline runs the row too. It may be too old for the others, which are compared within one server. */
+    boolean runsOnBaseline() {
+        return !Set.of(SIGN, MANAGED_AS_ICEBERG, EXTERNAL_AS_ICEBERG, GET_IN_GROUPS, RESTRICTED_GET, RESTRICTED_VEND)
+                .contains(this);
     }
 
     boolean isIceberg() {

@@ -24,6 +24,11 @@ record Trial(
         return new Trial(List.of(), timed, List.of(), cleanUp);
     }
 
+    /** Every connection makes its calls as it goes, and none is sent beforehand. */
+    static Trial randomReads(Supplier<Call> any, int connections) {
+        return new Trial(List.of(), Collections.nCopies(connections, any), List.of(), List::of);
+    }
+
     Trial untouched() {
         return new Trial(List.of(), timed, background, cleanUp);
     }

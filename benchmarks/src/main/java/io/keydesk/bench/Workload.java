@@ -6,9 +6,22 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 
 /** Loads, warms up and measures one catalog server. Closing it drops what it made there. */
 final class Workload implements AutoCloseable {
+    /** A catalog grows through the API up to this size, and beyond it by copies where the database allows. */
+    private static final int MOST_TABLES_BY_API = 1000;
+
+    private static final Duration FIRST_STRETCH = Duration.ofSeconds(30);
+
+    /** Stops the server, does some work on its database, and starts it again. */
+    interface Cloning {
+        void whileStopped(Consumer<TableCloner> work);
+    }
+
     private final Server server;
     private final Options options;
     private final PrintWriter progress;
@@ -23,11 +36,12 @@ final class Workload implements AutoCloseable {
         data = new Dataset(server, load, options.connections);
     }
 
-    void growTo(int size) {
+    /** Returns whether the server was restarted for it. */
+    boolean growTo(int size, Optional<Cloning> cloning) {
         Catalog catalog = data.catalog();
         int before = catalog.tables().size();
         long start = System.nanoTime();
-        catalog.growTo(size, count -> {
+        IntConsumer show = count -> {
             if (count % 2500 == 0 || count == size) {
                 progress.printf(
                         Locale.ROOT,
@@ -37,7 +51,33 @@ final class Workload implements AutoCloseable {
                         catalog.name(),
                         (count - before) * 1e9 / (System.nanoTime() - start));
             }
-        });
+        };
+        catalog.growTo(cloning.isPresent() ? Math.max(before, Math.min(size, MOST_TABLES_BY_API)) : size, show);
+        boolean clones = catalog.tables().size() < size;
+        if (clones) {
+            catalog.cloneTo(size, cloning.orElseThrow(), show);
+        }
+        return clones;
+    }
+
+    boolean answersAGet() {
+        Catalog catalog = data.catalog();
+        return server.user()
+                        .get("/tables/" + catalog.fullName(catalog.tables().get(0)))
+                        .status()
+                == 200;
+    }
+
+    /** Measures the gets of a server that has just become ready, with nothing in its caches. */
+    void measureFirstGets(Results.Stage stage) {
+        Sample first = load.run(data.trial(Row.GET).untouched(), FIRST_STRETCH);
+        stage.firstGets().add(first.rate());
+        progress.printf(Locale.ROOT, "%s  gets in the first 30 s: %,.0f/s%n", stage, first.rate());
+    }
+
+    CopyCosts.Cost copyCost(Results.Stage stage) {
+        progress.printf(Locale.ROOT, "Building a filtered copy of %,d rows%n", options.copyRows);
+        return CopyCosts.measure(stage, server, options.copyRows);
     }
 
     Map<Row, String> notOffered() {
@@ -58,8 +98,8 @@ final class Workload implements AutoCloseable {
         }
     }
 
-    Rounds.Entrant entrant(Results.Stage stage) {
-        return new Rounds.Entrant(load, data::trial, stage);
+    Rounds.Entrant entrant(Results.Stage stage, List<Row> rows) {
+        return new Rounds.Entrant(load, data::trial, stage, rows);
     }
 
     List<ConversionCosts.Cost> conversionCosts(Results.Stage stage) {

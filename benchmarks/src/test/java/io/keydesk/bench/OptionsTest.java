@@ -22,7 +22,7 @@ class OptionsTest {
             --url http://127.0.0.1 --database h2     | --database cannot be used with --url
             --url http://127.0.0.1 --admin-token a --user-token u | --url needs --user
             --baseline nothing.jar                   | none at nothing.jar
-            --baseline pom.xml --start-ups 1         | cannot be used with --baseline
+            --baseline pom.xml --java-option -XX:StartFlightRecording=filename=/a.jfr | cannot be used with --baseline
             --baseline pom.xml --url http://127.0.0.1 | cannot be used with --url
             --fast                                   | --fast
             """)

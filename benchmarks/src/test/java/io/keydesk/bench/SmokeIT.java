@@ -25,7 +25,7 @@ class SmokeIT {
         }
         assertThat(run.out())
                 .contains("| iceberg-load | Iceberg fixture", "| iceberg-commit | Iceberg fixture")
-                .containsPattern("(?m)^\\| h2, 100 tables \\| \\S+ \\| [\\d.]+ \\|$")
+                .containsPattern("(?m)^\\| h2, 100 tables \\| \\S+ \\| [\\d.]+ \\| [\\d.]+ \\| [\\d,.]+ \\|$")
                 .containsPattern("get / liveness: .* (met|missed) \\|");
     }
 
@@ -43,7 +43,7 @@ class SmokeIT {
                 .extracting(line -> line.substring(0, line.indexOf(',')))
                 .containsExactly("h2", "baseline on h2", "baseline on h2", "h2");
         for (String row : List.of("get", "vend", "list")) {
-            assertThat(run.out()).containsPattern(row + ": h2, 100 tables / baseline \\| [\\d.]+ \\| at least 0.9 ");
+            assertThat(run.out()).containsPattern(row + ": h2, 100 tables / baseline \\| [\\d.]+ \\| at least 1");
         }
     }
 }

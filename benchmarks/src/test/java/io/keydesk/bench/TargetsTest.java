@@ -19,7 +19,7 @@ class TargetsTest {
         rates(results.add("postgresql", 1000), Row.GET, 200);
         rates(results.add(Results.FIXTURE, 100), Row.ICEBERG_LOAD, 100);
         small.startUps().add(10.0);
-        large.startUps().add(11.0);
+        large.startUps().add(12.5);
 
         assertThat(Targets.of(results))
                 .extracting(Targets.Ratio::name, Targets.Ratio::value, Targets.Ratio::met)
@@ -28,7 +28,7 @@ class TargetsTest {
                         tuple("get: postgresql, 1,000 tables / h2, 1,000 tables", 0.4, false),
                         tuple("iceberg-load: h2, 100,000 tables / Iceberg fixture, 100 tables", 4.0, true),
                         tuple("get: h2, 100,000 tables / h2, 1,000 tables", 0.8, false),
-                        tuple("start-up: h2, 100,000 tables / h2, 1,000 tables", 1.1, false));
+                        tuple("speed of start-up: h2, 100,000 tables / h2, 1,000 tables", 0.8, false));
     }
 
     @Test
