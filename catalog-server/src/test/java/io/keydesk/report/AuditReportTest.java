@@ -170,7 +170,7 @@ class AuditReportTest extends ServerTest {
                     .satisfies(row -> assertThat(row.toMap().keySet())
                             .containsExactlyElementsOf(items.get(0)
                                     .asObject()
-                                    .without(List.of("id", "client_address", "user_agent"))
+                                    .without(List.of("id", "client_address", "user_agent", "restricted_by"))
                                     .propertyNames()));
         }
         assertThat(csv(Api.OWN + "/access/table/" + table + "/explain"))

@@ -107,7 +107,7 @@ class AccessReviewTest extends ServerTest {
         assertThat(admin.send("GET", path, null, "Accept", "text/csv").text().lines())
                 .hasSize(11)
                 .first()
-                .isEqualTo("principal,principal_type,securable_type,securable,actions,via,last_used");
+                .isEqualTo("principal,principal_type,securable_type,securable,actions,via,last_used,restricted_by");
         admin.post(
                         Api.OWN + "/tag-changes",
                         json(

@@ -141,6 +141,7 @@ class MisplacedFieldCheck implements HandlerInterceptor, WebMvcConfigurer, JsonM
                     String name) {
                 Class<?> request = deserializer.handledType();
                 if (request.isAnnotationPresent(NoUnknownFields.class)) {
+                    checkField(name, context.readTree(parser));
                     throw Failure.invalid("The field " + Failure.quote(name)
                             + " is not one of this request's. /swagger-ui.html lists them.");
                 }

@@ -13,6 +13,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -94,13 +95,25 @@ record SignedCalls(S3Store store, String bucket, AwsCredentials credentials, Clo
                 }
             });
             added.forEach(request::header);
-            HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+            HttpResponse<String> response = sendOverALiveConnection(request.build());
             return new Answer(response.statusCode(), response.body());
         } catch (IOException | IllegalArgumentException e) {
             throw noAnswer(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw noAnswer(e);
+        }
+    }
+
+    /** A store may close a connection after it has refused a request, and the client finds that out only with the next one. */
+    private static HttpResponse<String> sendOverALiveConnection(HttpRequest request)
+            throws IOException, InterruptedException {
+        try {
+            return HTTP.send(request, HttpResponse.BodyHandlers.ofString());
+        } catch (HttpTimeoutException e) {
+            throw e;
+        } catch (IOException closed) {
+            return HTTP.send(request, HttpResponse.BodyHandlers.ofString());
         }
     }
 

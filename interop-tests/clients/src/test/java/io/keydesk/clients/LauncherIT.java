@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** Starts the server in the ways that shorten its start. Making a class archive takes half a minute, so those tests are long. */
 class LauncherIT {
+    private static final String LAUNCHER = Run.project("bin/keydesk-server");
     private static final String FROM_ARCHIVE = "io.keydesk.KeydeskServer source: shared objects file";
 
     private final Path home = Scratch.folder("launcher");
@@ -31,7 +32,7 @@ class LauncherIT {
                                 home.toString(),
                                 "JAVA_OPTS",
                                 "-Xmx300m -Xlog:class+load:file=" + classLog),
-                        Stream.concat(Stream.of("bin/keydesk-server"), site.flags().stream())
+                        Stream.concat(Stream.of(LAUNCHER), site.flags().stream())
                                 .toArray(String[]::new))
                 .await(site.anonymous()::isReady);
     }
@@ -66,6 +67,7 @@ class LauncherIT {
     }
 
     @Test
+    @Tag("soak")
     void aSettingThatChangesTheBeansIsHonoured() {
         try (Child server =
                 site.with(List.of("--springdoc.api-docs.enabled=false")).start(Installation.JAR)) {
@@ -76,7 +78,7 @@ class LauncherIT {
 
     @Test
     void aMissingJarIsNamed() {
-        try (Child launcher = Run.start(Map.of("KEYDESK_JAR", "none.jar"), "bin/keydesk-server")) {
+        try (Child launcher = Run.start(Map.of("KEYDESK_JAR", "none.jar"), LAUNCHER)) {
             assertThat(launcher.exitStatus()).isEqualTo(1);
             assertThat(launcher.output()).contains("There is no none.jar");
         }

@@ -185,6 +185,10 @@ class ReplicasIT {
     void aWarmGetIsOneStatementAndAListIsAFixedNumber() {
         user.get(Api.ME).ok();
         admin.letUse(schema, user);
+        // The first table that a replica shows makes it read which objects have policies.
+        String elsewhere = admin.newSchema() + ".t";
+        admin.createTable(elsewhere).ok();
+        admin.at(other).get("/tables/" + elsewhere).ok();
         List<Long> cold = new ArrayList<>();
         for (int size : List.of(3, 40)) {
             while (admin.get(list).each("tables", "name").size() < size) {
@@ -216,8 +220,8 @@ class ReplicasIT {
         return database.log()
                 .substring(before)
                 .lines()
-                .filter(line ->
-                        line.matches(".*LOG: +(execute|statement).*: select .*") && !line.contains("audit_event"))
+                .filter(line -> line.matches(".*LOG: +(execute|statement).*: select .*")
+                        && !line.matches(".*(audit_event|filtered_copy|filtered_part|filter_garbage).*"))
                 .count();
     }
 

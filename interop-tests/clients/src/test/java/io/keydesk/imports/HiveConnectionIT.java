@@ -12,9 +12,11 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the import says when no plain Hive Metastore answers. */
+@Tag("soak")
 class HiveConnectionIT {
     private final Cli cli = Cli.as(Installation.site().admin());
 

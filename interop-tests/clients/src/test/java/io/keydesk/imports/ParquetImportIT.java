@@ -13,9 +13,11 @@ import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Imports of plain Parquet folders that PyArrow wrote. */
+@Tag("soak")
 class ParquetImportIT {
     private final Api admin = Installation.site().admin();
     private final String catalog = Site.unique("moved");

@@ -32,11 +32,11 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Seeded filters and masks go through the server and the real worker. The expected rows come from plain Java here, which shares no code
- * with either. bin/soak tries more of them, and -Dfilter.seed chooses others.
+ * with either. -Dfilter.seed chooses others.
  */
-@Tag("grows")
+@Tag("soak")
 class FilterDifferentialIT {
-    private static final int READERS = Boolean.getBoolean("soak") ? 150 : 8;
+    private static final int READERS = 150;
     private static final int ROWS = 300;
 
     private record Kind(String column, String type, List<Object> values, List<String> masks) {}

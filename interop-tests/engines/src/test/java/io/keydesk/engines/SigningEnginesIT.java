@@ -12,11 +12,13 @@ import io.keydesk.rig.S3Server;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Real Spark and PyIceberg on stores that give no keys, as users who hold no credentials for them. */
+@Tag("soak")
 class SigningEnginesIT {
     private static final Site SITE = new Site(Child.freePort());
     private static final Map<String, S3Server> STORES = Map.of(

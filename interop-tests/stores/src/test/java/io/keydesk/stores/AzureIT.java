@@ -12,9 +12,11 @@ import io.keydesk.rig.Warehouse;
 import java.time.Instant;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What is particular to Azure. */
+@Tag("soak")
 class AzureIT {
     private final Zone zone = Zone.in(AZURE);
 
