@@ -279,6 +279,7 @@
                 <argument>--keydesk.auth.issuers[0].audience=none</argument>
                 <argument>--keydesk.auth.admins=nobody</argument>
                 <argument>--logging.level.io.keydesk=warn</argument>
+                <argument>--logging.level.org.hibernate=error</argument>
               </arguments>
             </configuration>
           </execution>
