@@ -10,6 +10,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -22,7 +23,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Reads grants with tuned SQL. It does without JPA, because Hibernate translates a query with a list anew on every
+ * Reads and ends grants with tuned SQL. It does without JPA, because Hibernate translates a query with a list anew on every
  * call, and these queries run under the write lock.
  */
 @Component
@@ -225,6 +226,15 @@ class GrantQueries {
                 .params(values)
                 .query(GrantQueries::grant)
                 .list();
+    }
+
+    /** Ends a grant, unless it has ended or expired by then. */
+    void end(long grantId, String by, Instant now, @Nullable String reason) {
+        sql.sql("""
+                        update privilege_grant set revoked_by = ?, revoked_at = ?, revoke_reason = ?
+                        where id = ? and revoked_by is null and (expires_at is null or expires_at > ?)""")
+                .params(Arrays.asList(by, SqlTime.of(now), reason, grantId, SqlTime.of(now)))
+                .update();
     }
 
     Optional<String> reasonFor(long grantId) {

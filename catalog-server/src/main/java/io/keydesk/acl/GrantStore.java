@@ -71,10 +71,7 @@ public class GrantStore {
                     ? queries.heldBy(principalIds, securableId)
                     : heldOnAny(principalIds, List.of(securableId));
         }
-        Optional<List<Grant>> few = cache.get(
-                securableId,
-                ALL_GRANTS_SLOT,
-                () -> readAllIfFew(List.of(securableId)).apply(securableId));
+        Optional<List<Grant>> few = allIfFew(securableId);
         if (few.isPresent()) {
             return inForce(few.get(), grant -> principalIds.contains(grant.principalId()));
         }
@@ -91,7 +88,9 @@ public class GrantStore {
      * that a decision needs, and keeps its cost the same for a caller in hundreds of groups.
      */
     public List<Grant> decisiveFor(Set<UUID> principalIds, UUID securableId) {
-        if (principalIds.size() <= FEW_PRINCIPALS || !cache.isOpen() || isUncrowded(securableId)) {
+        if (principalIds.size() <= FEW_PRINCIPALS
+                || !cache.isOpen()
+                || allIfFew(securableId).isPresent()) {
             return heldBy(principalIds, securableId);
         }
         return inForce(
@@ -102,12 +101,11 @@ public class GrantStore {
                 any -> true);
     }
 
-    private boolean isUncrowded(UUID securableId) {
+    private Optional<List<Grant>> allIfFew(UUID securableId) {
         return cache.get(
-                        securableId,
-                        ALL_GRANTS_SLOT,
-                        () -> readAllIfFew(List.of(securableId)).apply(securableId))
-                .isPresent();
+                securableId,
+                ALL_GRANTS_SLOT,
+                () -> readAllIfFew(List.of(securableId)).apply(securableId));
     }
 
     private static List<Grant> longestOfEach(List<Grant> grants) {
@@ -280,7 +278,7 @@ public class GrantStore {
 
     public void end(UnitOfWork work, Grant grant, @Nullable String reason) {
         work.emit(new CatalogEvent.GrantsChanged(grant.securableId()));
-        rows.end(grant.id(), work.actor().name(), work.now(), reason);
+        queries.end(grant.id(), work.actor().name(), work.now(), reason);
     }
 
     /** Ends all grants of a principal that is being deleted, and returns how many there were. */

@@ -4,6 +4,7 @@ import io.keydesk.change.AuditEvent;
 import io.keydesk.change.CatalogEvent;
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
+import io.keydesk.db.DeferredRows;
 import io.keydesk.request.FairBacklog;
 import io.keydesk.request.RequestOrigin;
 import io.keydesk.request.RequestScope;
@@ -69,6 +70,7 @@ public class AuditTrail {
 
     private final BlockingQueue<PendingRow> unwrittenKeys = new LinkedBlockingQueue<>();
     private final FairBacklog<PendingRow> unwrittenDenials = new FairBacklog<>(MAX_UNWRITTEN_DENIALS);
+    private final DeferredRows<AuditRow> rowsOfChanges = new DeferredRows<>(this::insertInTransaction);
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final JdbcTemplate sql;
     private final TransactionTemplate transaction;
@@ -98,15 +100,18 @@ public class AuditTrail {
     /** Adds the row to the running transaction, so that both commit or neither does. */
     @EventListener
     void addToTransaction(CatalogEvent.Audited audited) {
-        AuditRow row = AuditRow.of(audited.event(), RequestOrigin.current());
+        rowsOfChanges.add(AuditRow.of(audited.event(), RequestOrigin.current()));
+    }
+
+    private void insertInTransaction(List<AuditRow> rows) {
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
             public void afterCommit() {
-                reportStored(row);
+                rows.forEach(AuditTrail.this::reportStored);
             }
         });
         try {
-            AuditRow.insert(sql, List.of(row));
+            AuditRow.insert(sql, rows);
         } catch (DataAccessException e) {
             throw new Failure(
                     ErrorCode.UNAVAILABLE, "The audit row could not be written, so nothing was changed. Try again.", e);

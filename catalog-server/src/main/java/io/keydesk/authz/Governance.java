@@ -1,5 +1,6 @@
 package io.keydesk.authz;
 
+import io.keydesk.change.UnitOfWork;
 import io.keydesk.change.UnitsOfWork;
 import io.keydesk.core.Address;
 import io.keydesk.identity.Principal;
@@ -38,21 +39,36 @@ public class Governance {
      *     UnitsOfWork#underWriteLock}
      */
     public <R> R change(Supplier<Authorized> authorize, Function<Change, R> action) {
+        Authorized beforeLock = authorizeBeforeLock(authorize);
+        return unitsOfWork.underWriteLock(
+                beforeLock.caller().actor(), work -> apply(beforeLock, authorize, action, work));
+    }
+
+    /** Does what {@link #change} does for a change that may share its commit: see {@link UnitsOfWork#sharingWriteLock}. */
+    public <R> R smallChange(Supplier<Authorized> authorize, Function<Change, R> action) {
+        Authorized beforeLock = authorizeBeforeLock(authorize);
+        return unitsOfWork.sharingWriteLock(
+                beforeLock.caller().actor(), work -> apply(beforeLock, authorize, action, work));
+    }
+
+    private static Authorized authorizeBeforeLock(Supplier<Authorized> authorize) {
         Authorized beforeLock = authorize.get();
         // A request for a token has no caller before this point.
         RequestScope.ticket().signIn(beforeLock.caller().id());
-        return unitsOfWork.underWriteLock(beforeLock.caller().actor(), work -> {
-            Caller caller = beforeLock.caller();
-            if (principals.byId(caller.id()).filter(Principal::active).isEmpty()) {
-                throw gate.refuse(
-                        caller, beforeLock.operation(), beforeLock.subject(), caller.name() + " is deactivated.");
-            }
-            Change change = new Change(authorize.get(), work);
-            R result = action.apply(change);
-            if (!change.isRecorded()) {
-                throw new IllegalStateException(beforeLock.operation() + " wrote no audit row");
-            }
-            return result;
-        });
+        return beforeLock;
+    }
+
+    private <R> R apply(
+            Authorized beforeLock, Supplier<Authorized> authorize, Function<Change, R> action, UnitOfWork work) {
+        Caller caller = beforeLock.caller();
+        if (principals.byId(caller.id()).filter(Principal::active).isEmpty()) {
+            throw gate.refuse(caller, beforeLock.operation(), beforeLock.subject(), caller.name() + " is deactivated.");
+        }
+        Change change = new Change(authorize.get(), work);
+        R result = action.apply(change);
+        if (!change.isRecorded()) {
+            throw new IllegalStateException(beforeLock.operation() + " wrote no audit row");
+        }
+        return result;
     }
 }

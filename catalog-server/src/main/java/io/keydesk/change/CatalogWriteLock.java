@@ -2,6 +2,7 @@ package io.keydesk.change;
 
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
+import io.keydesk.db.DeferredRows;
 import io.keydesk.db.RowLocks;
 import io.keydesk.db.Transactions;
 import io.keydesk.db.cache.CacheValidator;
@@ -13,25 +14,30 @@ import io.keydesk.request.FairSemaphore;
 import io.keydesk.request.RequestScope;
 import io.keydesk.request.SharedResource;
 import jakarta.persistence.EntityManager;
-import jakarta.persistence.LockModeType;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 /**
- * Puts all governance changes, on every replica, in one order. The lock is a row lock on {@link WriteLockRow}, which a
- * change takes first and holds until its transaction ends. Other packages reach it through {@link UnitsOfWork}.
+ * Puts all governance changes, on every replica, in one order. The lock is that of the {@link EpochStore}'s row, which a transaction takes
+ * first and holds until it ends. Other packages reach it through {@link UnitsOfWork}.
  *
- * <p>Three guarantees follow. No other change can come between a check and the write that depends on it. Each change
- * raises the epoch by exactly one, which is how {@link CacheValidator} finds out what a cache has missed. And each
- * change has a later time than the one before, so that a time identifies a change, and history can be read as of any
- * moment.
+ * <p>Three guarantees follow. No other change can come between a check and the write that depends on it. Each transaction raises the epoch
+ * by exactly one, which is how {@link CacheValidator} finds out what a cache has missed. And each change has a later time than the one
+ * before, so that a time identifies a change, and history can be read as of any moment.
  *
- * <p>The price is that changes take turns. Reads and the commits of tables do not take this lock.
+ * <p>The price is that changes take turns. To keep a turn short, small changes that are waiting together share one transaction: the thread
+ * that has the lock runs them one after another, and commits once. If any of them fails, all are rolled back and each tries again alone, so
+ * no caller is told of another's failure. Reads and the commits of tables do not take this lock.
  */
 @Component
 class CatalogWriteLock {
@@ -44,6 +50,9 @@ class CatalogWriteLock {
     /** A change that has met a locked row leaves the lock to the others for this long. */
     private static final Duration BACK_OFF = Duration.ofMillis(400);
 
+    /** A transaction takes no further change after this time, since those that it has are waiting for their commit. */
+    private static final Duration MAX_TIME_TO_SHARE = Duration.ofMillis(25);
+
     /** Writers queue here and not at the row, so that they do not take every connection from the readers. */
     private final FairSemaphore queue = new FairSemaphore(
             SharedResource.WRITE_LOCK,
@@ -52,10 +61,13 @@ class CatalogWriteLock {
             MAX_WAIT_IN_QUEUE,
             "Too many changes are waiting. Nothing was changed; try again.");
 
+    /** These changes are in the queue, and may share a transaction. */
+    private final Map<AdmissionTicket, QueuedChange<?>> willingToShare = new ConcurrentHashMap<>();
+
     private final EntityManager entities;
     private final Transactions transactions;
-
     private final Bulkhead bulkhead = new Bulkhead("The queue of changes", SharedResource.WRITE_LOCK);
+    private final EpochStore epochs;
     private final ChangeLog changeLog;
     private final CacheValidator cacheValidator;
     private final Clock clock;
@@ -63,86 +75,127 @@ class CatalogWriteLock {
     CatalogWriteLock(
             EntityManager entities,
             Transactions transactions,
+            EpochStore epochs,
             ChangeLog changeLog,
             CacheValidator cacheValidator,
             Clock clock) {
         this.entities = entities;
         this.transactions = transactions;
+        this.epochs = epochs;
         this.changeLog = changeLog;
         this.cacheValidator = cacheValidator;
         this.clock = clock;
     }
 
     /**
-     * Runs one change in one transaction, and gives it a time that no other change has.
+     * Runs one change in a transaction of its own, and gives it a time that no other change has.
      *
      * <p>A change that meets a locked row does not wait for it with the write lock held: it is rolled back, and runs
      * again later. So it must have no effect outside its transaction.
      */
     <R> R runLocked(Function<Instant, R> change) {
-        return bulkhead.call(() -> retryWhileRowsAreLocked(change));
+        return bulkhead.call(() -> runAlone(change));
     }
 
-    private <R> R retryWhileRowsAreLocked(Function<Instant, R> change) {
+    /** Does what {@link #runLocked} does, but perhaps on another request's thread, and in one transaction with other changes. */
+    <R> R runSharing(Function<Instant, R> change) {
+        return bulkhead.call(() -> attempt(new QueuedChange<>(change, true)).orElseGet(() -> runAlone(change)));
+    }
+
+    private <R> R runAlone(Function<Instant, R> change) {
         long deadline = System.nanoTime() + MAX_RETRY_TIME.toNanos();
         while (true) {
-            try {
-                return attempt(change);
-            } catch (RuntimeException e) {
-                if (!RowLocks.isLockFailure(e)) {
-                    throw e;
-                }
-                if (System.nanoTime() - deadline > 0) {
-                    throw new Failure(
-                            ErrorCode.UNAVAILABLE,
-                            "Another transaction has locked a row in the database that this change needs."
-                                    + " Nothing was changed; try again.",
-                            e);
-                }
-                RequestScope.ticket().sleep(BACK_OFF);
+            Optional<R> result = attempt(new QueuedChange<>(change, false));
+            if (result.isPresent()) {
+                return result.get();
             }
+            if (System.nanoTime() - deadline > 0) {
+                throw new Failure(
+                        ErrorCode.UNAVAILABLE,
+                        "Another transaction has locked a row in the database that this change needs."
+                                + " Nothing was changed; try again.");
+            }
+            RequestScope.ticket().sleep(BACK_OFF);
         }
     }
 
-    private <R> R attempt(Function<Instant, R> change) {
-        AdmissionTicket ticket = RequestScope.ticket();
-        queue.acquire(1);
-        ticket.setHoldsWriteLock(true);
-
-        boolean committed = false;
+    /** Returns empty if the change was rolled back because of a locked row, or together with other changes. */
+    private <R> Optional<R> attempt(QueuedChange<R> change) {
+        if (change.mayShare) {
+            willingToShare.put(change.ticket, change);
+        }
         try {
-            R result = transactions.run(() -> applyInTransaction(change, ticket));
-            committed = true;
-            ticket.mustFinish();
-            return result;
+            if (queue.acquireUnlessTakenAlong(1)) {
+                holdLockFor(change);
+            }
+            return change.awaitOutcome();
         } finally {
-            cacheValidator.endChange(committed);
-            ticket.setHoldsWriteLock(false);
+            willingToShare.remove(change.ticket);
+        }
+    }
+
+    /** Runs this thread's own change and any that it can take along, and gives each of them its outcome. */
+    private void holdLockFor(QueuedChange<?> own) {
+        List<QueuedChange<?>> changes = new ArrayList<>(List.of(own));
+        own.ticket.setHoldsWriteLock(true);
+        try {
+            commit(changes);
+            changes.forEach(QueuedChange::succeed);
+        } catch (RuntimeException e) {
+            if (Transactions.mayHaveCommitted(e) || (changes.size() == 1 && !RowLocks.isLockFailure(e))) {
+                changes.forEach(change -> change.fail(e));
+            }
+        } finally {
+            changes.forEach(QueuedChange::sendBack);
+            own.ticket.setHoldsWriteLock(false);
             queue.release(1);
         }
     }
 
-    private <R> R applyInTransaction(Function<Instant, R> change, AdmissionTicket ticket) {
-        Instant now = lockAndAdvance();
-        // Only now has the wait ended, since another replica may have had the row.
-        ticket.dropIfClientHasGone();
-        return RowLocks.withShortWaits(entities, () -> {
-            R result = change.apply(now);
-            changeLog.write(PendingChange.current());
-            return result;
-        });
+    private void commit(List<QueuedChange<?>> changes) {
+        boolean committed = false;
+        try {
+            committed = transactions.run(() -> {
+                EpochStore.Epoch last = epochs.lock();
+                // Only now has the wait ended, since another replica may have had the row.
+                RequestScope.ticket().dropIfClientHasGone();
+                return RowLocks.withShortWaits(entities, () -> applyAfter(last, changes));
+            });
+        } finally {
+            cacheValidator.endChange(committed);
+        }
     }
 
-    /** Locks the one row that all replicas share, moves it to the next epoch, and returns the time of that epoch. */
-    private Instant lockAndAdvance() {
-        WriteLockRow row = entities.find(WriteLockRow.class, WriteLockRow.ID, LockModeType.PESSIMISTIC_WRITE);
-        ChangeLog.Mark from = new ChangeLog.Mark(row.epoch, row.nonce);
-        row.epoch++;
-        row.nonce = ThreadLocalRandom.current().nextLong();
-        cacheValidator.beginChange(from, new ChangeLog.Mark(row.epoch, row.nonce));
+    /** Applies the first change, adds and applies those that it takes along, and moves to the next epoch. It returns true. */
+    private boolean applyAfter(EpochStore.Epoch last, List<QueuedChange<?>> changes) {
+        ChangeLog.Mark next = new ChangeLog.Mark(
+                last.mark().epoch() + 1, ThreadLocalRandom.current().nextLong());
+        PendingChange pending = cacheValidator.beginChange(last.mark(), next);
+        long sharingEnds = System.nanoTime() + MAX_TIME_TO_SHARE.toNanos();
+        Instant now = last.lastChangeAt();
+        for (int index = 0; index < changes.size(); index++) {
+            QueuedChange<?> change = changes.get(index);
+            now = timeAfter(now);
+            change.run(now, pending);
+            // The next change must find this one's rows, also with plain SQL.
+            entities.flush();
+            entities.clear();
+            if (change.mayShare && System.nanoTime() - sharingEnds < 0) {
+                queue.takeAlong(willingToShare::containsKey)
+                        .map(willingToShare::get)
+                        .filter(QueuedChange::isStillWanted)
+                        .ifPresent(changes::add);
+            }
+        }
+        DeferredRows.writeAll();
+        changeLog.write(pending);
+        epochs.advanceTo(new EpochStore.Epoch(next, now));
+        return true;
+    }
+
+    /** Another replica's clock may be ahead of this one's, and no two changes may have the same time. */
+    private Instant timeAfter(Instant lastChangeAt) {
         Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
-        // Another replica's clock may be ahead of this one's, and no two changes may have the same time.
-        row.lastChangeAt = now.isAfter(row.lastChangeAt) ? now : row.lastChangeAt.plus(1, ChronoUnit.MICROS);
-        return row.lastChangeAt;
+        return now.isAfter(lastChangeAt) ? now : lastChangeAt.plus(1, ChronoUnit.MICROS);
     }
 }

@@ -42,6 +42,14 @@ public class UnitsOfWork {
         return writeLock.runLocked(now -> change.apply(new OpenUnitOfWork(actor, now, listeners)));
     }
 
+    /**
+     * Does what {@link #underWriteLock} does for a change that takes a few milliseconds, and lets it share a transaction with others of its
+     * kind. It may then run on another thread, where it finds its {@code RequestScope} and no other thread-local variable.
+     */
+    public <R> R sharingWriteLock(Actor actor, Function<UnitOfWork, R> change) {
+        return writeLock.runSharing(now -> change.apply(new OpenUnitOfWork(actor, now, listeners)));
+    }
+
     /** Runs work that locks its own rows and changes nothing that decides access, such as a table's commit. */
     public <R> R withoutWriteLock(Actor actor, Function<UnitOfWork, R> work) {
         return transactions.run(() -> work.apply(new OpenUnitOfWork(actor, clock.instant(), listeners)));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
 
@@ -25,6 +26,9 @@ public record OverlapQuery<R>(JdbcTemplate sql, String select, RowMapper<R> mapp
 
     /** Returns each row that overlaps any of the folders, once. */
     public List<R> with(List<StoragePath> folders) {
+        if (folders.size() == 1) {
+            return withOne(folders.get(0));
+        }
         Set<R> found = new LinkedHashSet<>();
         Set<StoragePath> exactPaths = new HashSet<>();
         folders.forEach(folder -> exactPaths.addAll(folder.withAncestors()));
@@ -38,6 +42,21 @@ public record OverlapQuery<R>(JdbcTemplate sql, String select, RowMapper<R> mapp
                         mapper,
                         some.stream().map(StoragePath::key).toArray())));
         return List.copyOf(found);
+    }
+
+    /** Each new table asks about one folder, under the write lock, so that takes one statement. */
+    private List<R> withOne(StoragePath folder) {
+        List<byte[]> ancestors = folder.ancestorKeys();
+        return sql
+                .query(
+                        select + " where path > ? and path < ? union all " + select + " where path in (?"
+                                + ", ?".repeat(ancestors.size() - 1) + ")",
+                        mapper,
+                        Stream.concat(Stream.of(folder.key(), folder.endKey()), ancestors.stream())
+                                .toArray())
+                .stream()
+                .distinct()
+                .toList();
     }
 
     /**

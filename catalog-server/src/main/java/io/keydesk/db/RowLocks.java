@@ -25,7 +25,7 @@ public final class RowLocks {
     private RowLocks() {}
 
     /**
-     * Runs work that fails soon if it meets a locked row, and flushes its writes. It must be called inside a
+     * Runs work that fails soon if it meets a locked row. It must be called inside a
      * transaction.
      */
     public static <R> R withShortWaits(EntityManager entities, Supplier<R> work) {
@@ -39,9 +39,7 @@ public final class RowLocks {
             }
         });
         try {
-            R result = work.get();
-            entities.flush();
-            return result;
+            return work.get();
         } finally {
             // H2 has no setting that ends with the transaction.
             if (h2) {

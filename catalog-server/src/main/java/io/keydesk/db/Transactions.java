@@ -41,6 +41,7 @@ public class Transactions {
             return requireNonNull(transaction.execute(status -> {
                 R result = work.get();
                 entities.flush();
+                DeferredRows.writeAll();
                 committing.set(true);
                 return result;
             }));

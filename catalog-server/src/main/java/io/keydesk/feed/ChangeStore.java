@@ -6,6 +6,7 @@ import io.keydesk.change.AuditEvent;
 import io.keydesk.change.CatalogEvent;
 import io.keydesk.core.Address;
 import io.keydesk.core.PageSpace;
+import io.keydesk.db.DeferredRows;
 import io.keydesk.db.SqlTime;
 import io.keydesk.db.Transactions;
 import io.keydesk.request.RequestScope;
@@ -64,11 +65,14 @@ class ChangeStore {
     private final JdbcClient sql;
     private final JdbcTemplate template;
     private final Transactions transactions;
+    private final DeferredRows<Object[]> newEvents;
 
     ChangeStore(JdbcClient sql, JdbcTemplate template, Transactions transactions) {
         this.sql = sql;
         this.template = template;
         this.transactions = transactions;
+        this.newEvents = new DeferredRows<>(rows -> template.batchUpdate(
+                "insert into change_event (event_id, occurred_at, action, data) values (?, ?, ?, ?)", rows));
     }
 
     @EventListener
@@ -86,13 +90,12 @@ class ChangeStore {
                 .put("securable", Objects.toString(object, null))
                 .put("request_id", event.requestId())
                 .putPOJO("details", new TreeMap<>(event.details()));
-        sql.sql("insert into change_event (event_id, occurred_at, action, data) values (?, ?, ?, ?)")
-                .params(
-                        UUID.randomUUID(),
-                        SqlTime.of(event.stamp().at()),
-                        event.action(),
-                        JsonMapper.shared().writeValueAsString(data))
-                .update();
+        newEvents.add(new Object[] {
+            UUID.randomUUID(),
+            SqlTime.of(event.stamp().at()),
+            event.action(),
+            JsonMapper.shared().writeValueAsString(data)
+        });
     }
 
     Extent extent() {

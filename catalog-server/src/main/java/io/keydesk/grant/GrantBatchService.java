@@ -135,7 +135,9 @@ public class GrantBatchService {
     private Item applyItem(Change change, Authorized object, GrantChange wanted) {
         // The expiry may have passed while the batch waited for the write lock.
         wanted.checkNotExpired(clock.instant());
-        Principal principal = permissions.apply(change, object, wanted, wanted.remove()::contains);
+        Principal principal = permissions
+                .apply(change, object, wanted, wanted.remove()::contains)
+                .principal();
         return new Item(object.address(), wanted.withPrincipal(principal.name()));
     }
 

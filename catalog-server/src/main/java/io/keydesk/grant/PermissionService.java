@@ -24,7 +24,6 @@ import io.keydesk.identity.PrincipalStore;
 import io.keydesk.object.PageTokens;
 import java.time.Clock;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +33,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +43,11 @@ import org.springframework.stereotype.Service;
 @Service
 public class PermissionService {
     private static final int MAX_CHANGES = 1000;
+
+    private static final int MAX_CHANGES_OF_SMALL_REQUEST = 10;
+
+    /** A principal with the privileges that it holds directly on an object, apart from ownership. */
+    record Holder(Principal principal, Set<Privilege> privileges) {}
 
     private final Gate gate;
     private final Governance governance;
@@ -124,18 +129,24 @@ public class PermissionService {
     /** Applies all of the changes, in order, or none. Returns what the principals that they name hold afterwards. */
     public Map<String, Set<Privilege>> update(Caller caller, Address address, List<GrantChange> changes) {
         checkCount(changes);
-        return governance.change(caller, Operation.CHANGE_GRANTS, address, change -> {
-            if (changes.isEmpty()) {
-                // A change without an audit row would be rolled back.
-                change.record(Map.of());
-            }
-            Authorized object = change.authorized();
-            Set<UUID> principalIds = new LinkedHashSet<>();
-            for (GrantChange wanted : changes) {
-                principalIds.add(apply(change, object, wanted, wanted::removes).id());
-            }
-            return byPrincipal(principalIds.stream().flatMap(id -> grants.heldBy(Set.of(id), object.id()).stream()));
-        });
+        Supplier<Authorized> authorize = () -> gate.require(caller, Operation.CHANGE_GRANTS, address);
+        return changes.size() <= MAX_CHANGES_OF_SMALL_REQUEST
+                ? governance.smallChange(authorize, change -> applyAll(change, changes))
+                : governance.change(authorize, change -> applyAll(change, changes));
+    }
+
+    private Map<String, Set<Privilege>> applyAll(Change change, List<GrantChange> changes) {
+        if (changes.isEmpty()) {
+            // A change without an audit row would be rolled back.
+            change.record(Map.of());
+        }
+        Map<String, Set<Privilege>> held = new TreeMap<>();
+        for (GrantChange wanted : changes) {
+            Holder holder = apply(change, change.authorized(), wanted, wanted::removes);
+            held.put(holder.principal().name().toString(), holder.privileges());
+        }
+        held.values().removeIf(Set::isEmpty);
+        return held;
     }
 
     static void checkCount(List<?> changes) {
@@ -145,12 +156,12 @@ public class PermissionService {
     }
 
     /**
-     * Applies and audits one change, and returns its principal. Granting what is already held changes nothing, unless it has
-     * another expiry or a new reason.
+     * Applies and audits one change, and returns what its principal holds afterwards. Granting what is already held changes nothing,
+     * unless it has another expiry or a new reason.
      *
      * @param removes tells which of the held privileges are revoked
      */
-    Principal apply(Change change, Authorized object, GrantChange wanted, Predicate<Privilege> removes) {
+    Holder apply(Change change, Authorized object, GrantChange wanted, Predicate<Privilege> removes) {
         UUID target = object.target().id();
         Principal principal = wanted.add().isEmpty()
                 ? principals.grantee(wanted.principal())
@@ -163,7 +174,8 @@ public class PermissionService {
         }
         Set<Privilege> granted = new TreeSet<>(wanted.add());
         Set<Privilege> revoked = new TreeSet<>();
-        for (Grant held : grants.heldBy(Set.of(principal.id()), target)) {
+        List<Grant> before = grants.heldBy(Set.of(principal.id()), target);
+        for (Grant held : before) {
             if (held.privilege() != Privilege.OWNER && removes.test(held.privilege())) {
                 grants.end(change, held, wanted.reason());
                 revoked.add(held.privilege());
@@ -178,7 +190,12 @@ public class PermissionService {
                 change, target, object.address(), principal.id(), privilege, wanted.reason(), wanted.expiresAt()));
 
         change.record(object.subject(), auditDetails(principal, wanted, granted, revoked));
-        return principal;
+        Set<Privilege> after = new TreeSet<>(granted);
+        before.stream()
+                .map(Grant::privilege)
+                .filter(privilege -> privilege != Privilege.OWNER && !revoked.contains(privilege))
+                .forEach(after::add);
+        return new Holder(principal, after);
     }
 
     /** Says in what a repeated grant differs from the one that is held, or returns empty if it would change nothing. */

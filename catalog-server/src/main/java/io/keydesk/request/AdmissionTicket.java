@@ -40,7 +40,7 @@ public final class AdmissionTicket {
     private long threadNanosCharged = THREADS.getCurrentThreadCpuTime();
     private long nanosOfOtherThreads;
     private boolean signedIn;
-    private boolean mustFinish;
+    private volatile boolean mustFinish;
     private boolean holdsWriteLock;
 
     AdmissionTicket(@Nullable RequestAdmission admission, ClientConnection client) {
@@ -86,7 +86,7 @@ public final class AdmissionTicket {
      * Ends the request if its client has closed the connection, because nobody would read the answer and the client has
      * probably tried again. Call it after a wait and before the work.
      */
-    public void dropIfClientHasGone() {
+    public synchronized void dropIfClientHasGone() {
         if (!mustFinish && ageNanos() > CHECK_CLIENT_AFTER_NANOS && client.hasGone()) {
             // The clean-up that follows must not be dropped too.
             mustFinish = true;
@@ -189,7 +189,7 @@ public final class AdmissionTicket {
         }
     }
 
-    void wake() {
+    public void wake() {
         LockSupport.unpark(thread);
     }
 

@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A semaphore that is fair between parties and not between requests. One party may hold all of it. Of those that wait,
@@ -30,6 +32,7 @@ public final class FairSemaphore {
         final Party party;
         final int units;
         volatile boolean served;
+        volatile boolean takenAlong;
 
         Waiter(AdmissionTicket ticket, int units) {
             this.ticket = ticket;
@@ -71,21 +74,47 @@ public final class FairSemaphore {
 
     /** Adds this many units to what this thread's request holds, or fails with a 429 or a 503. */
     public void acquire(int units) {
+        var unused = acquireUnlessTakenAlong(units);
+    }
+
+    /** Does what {@link #acquire} does, but returns false, with no units, if a holder {@linkplain #takeAlong takes the request along}. */
+    public boolean acquireUnlessTakenAlong(int units) {
         AdmissionTicket ticket = RequestScope.ticket();
         Waiter waiter;
         synchronized (this) {
             if (queues.isEmpty() && used + units <= capacity) {
                 grant(ticket, units);
-                return;
+                return true;
             }
             waiter = enqueue(ticket, units);
         }
         try {
             await(waiter);
         } catch (RuntimeException e) {
-            abandon(waiter);
-            throw e;
+            if (abandon(waiter)) {
+                throw e;
+            }
         }
+        return !waiter.takenAlong;
+    }
+
+    /**
+     * Takes the request whose turn is next out of the queue, if it is willing, so that a holder can do its work for it. The request is not
+     * woken, since it has nothing to do until that work is done.
+     */
+    public synchronized Optional<AdmissionTicket> takeAlong(Predicate<AdmissionTicket> isWilling) {
+        if (queues.isEmpty()) {
+            return Optional.empty();
+        }
+        Waiter next = queues.values().iterator().next().getFirst();
+        if (!isWilling.test(next.ticket)) {
+            return Optional.empty();
+        }
+        dequeue(next);
+        sendToBack(next.party);
+        next.takenAlong = true;
+        next.served = true;
+        return Optional.of(next.ticket);
     }
 
     public synchronized boolean isHeldByThisThread() {
@@ -135,13 +164,18 @@ public final class FairSemaphore {
         }
     }
 
-    private synchronized void abandon(Waiter waiter) {
+    /** Returns false if it is too late to give up, because a holder is already doing the request's work. */
+    private synchronized boolean abandon(Waiter waiter) {
+        if (waiter.takenAlong) {
+            return false;
+        }
         if (waiter.served) {
             release(waiter.ticket, waiter.units);
         } else {
             dequeue(waiter);
             serve();
         }
+        return true;
     }
 
     private void dequeue(Waiter waiter) {

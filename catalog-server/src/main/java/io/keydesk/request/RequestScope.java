@@ -34,6 +34,22 @@ public final class RequestScope {
         CURRENT.set(new RequestScope(ticket));
     }
 
+    /** Returns the scope of this thread's request, so that another thread can {@link #call} some of the request's work. */
+    public static RequestScope current() {
+        return CURRENT.get();
+    }
+
+    /** Runs work on this thread as a part of this scope's request, whose own thread must do nothing but wait meanwhile. */
+    public <R> R call(Supplier<R> work) {
+        RequestScope own = CURRENT.get();
+        CURRENT.set(this);
+        try {
+            return work.get();
+        } finally {
+            CURRENT.set(own);
+        }
+    }
+
     /** Returns the ticket that says which party the current request counts against. */
     public static AdmissionTicket ticket() {
         return CURRENT.get().ticket;

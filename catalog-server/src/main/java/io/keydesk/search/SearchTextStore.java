@@ -1,6 +1,7 @@
 package io.keydesk.search;
 
 import io.keydesk.change.CatalogEvent;
+import io.keydesk.db.DeferredRows;
 import io.keydesk.db.SqlBatches;
 import io.keydesk.tag.TagsChanged;
 import jakarta.persistence.EntityManager;
@@ -22,6 +23,7 @@ class SearchTextStore {
     private final JdbcClient sql;
     private final JdbcTemplate template;
     private final EntityManager entities;
+    private final DeferredRows<Object[]> newRows = new DeferredRows<>(this::insert);
 
     SearchTextStore(JdbcClient sql, JdbcTemplate template, EntityManager entities) {
         this.sql = sql;
@@ -79,11 +81,14 @@ class SearchTextStore {
     }
 
     private void add(UUID id, SearchWords words) {
-        write(
+        newRows.add(new Object[] {id, words.comment(), words.columns()});
+    }
+
+    private void insert(List<Object[]> rows) {
+        raiseVersion();
+        template.batchUpdate(
                 "insert into search_text (id, comment, columns, version) values (?, ?, ?, " + CURRENT_VERSION + ")",
-                id,
-                words.comment(),
-                words.columns());
+                rows);
     }
 
     private void replace(UUID id, SearchWords words) {
@@ -96,6 +101,7 @@ class SearchTextStore {
 
     /** Gives the rows a new version without new words, so that the index reads their objects again. */
     private void touchAll(List<UUID> ids) {
+        newRows.write();
         raiseVersion();
         SqlBatches.update(template, "update search_text set version = " + CURRENT_VERSION + " where id = any(?)", ids);
     }
@@ -111,6 +117,7 @@ class SearchTextStore {
     }
 
     private void write(String statement, Object... values) {
+        newRows.write();
         raiseVersion();
         sql.sql(statement).params(values).update();
     }

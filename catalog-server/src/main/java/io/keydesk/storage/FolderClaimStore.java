@@ -24,6 +24,12 @@ public class FolderClaimStore {
     /** A cached cover takes about this many bytes, besides its path. */
     private static final int COVER_WEIGHT = 300;
 
+    private static final String SELECT = "select securable_id, purpose, path from claim";
+
+    /** The order keeps PostgreSQL from scanning the table in the hope of an early match. */
+    private static final String AND_FIRST_WITHIN =
+            " union all (" + SELECT + " where purpose = ? and path >= ? and path < ? order by purpose, path limit 1)";
+
     public enum Purpose {
         /** A table's own folder. */
         DATA,
@@ -45,6 +51,23 @@ public class FolderClaimStore {
     }
 
     public record Claim(UUID securableId, Purpose purpose, StoragePath path) {}
+
+    /**
+     * What is claimed around a folder.
+     *
+     * @param claims all claims on the folder and above it, and for each purpose one of those inside it
+     */
+    record Surroundings(StoragePath folder, List<Claim> claims) {
+        boolean overlaps(Purpose purpose) {
+            return claims.stream().anyMatch(claim -> claim.purpose() == purpose);
+        }
+
+        boolean liesIn(Purpose purpose) {
+            return claims.stream()
+                    .anyMatch(
+                            claim -> claim.purpose() == purpose && claim.path().contains(folder));
+        }
+    }
 
     private final FolderClaimRepository rows;
     private final EntityManager entities;
@@ -75,13 +98,28 @@ public class FolderClaimStore {
     /** Returns the claim on this folder or on one that contains it. */
     public Optional<Claim> enclosing(Purpose purpose, StoragePath path) {
         List<byte[]> paths = path.ancestorKeys();
-        // The purpose is no condition of the query, or H2 might walk all claims that have it.
-        List<Claim> enclosing = sql.sql("select securable_id, purpose, path from claim where path in (?"
-                        + ", ?".repeat(paths.size() - 1) + ")")
+        List<Claim> enclosing = sql.sql(claimsOn(paths))
                 .params(paths)
                 .query(FolderClaimStore::claim)
                 .list();
         return enclosing.stream().filter(claim -> claim.purpose() == purpose).findFirst();
+    }
+
+    /** The purpose is no condition of the query, or H2 might walk all claims that have it. */
+    private static String claimsOn(List<byte[]> paths) {
+        return SELECT + " where path in (?" + ", ?".repeat(paths.size() - 1) + ")";
+    }
+
+    /** Finds out in one statement what the folder lies in and what it holds. */
+    Surroundings around(StoragePath folder) {
+        List<byte[]> ancestors = folder.ancestorKeys();
+        List<Purpose> purposes = List.of(Purpose.DATA, Purpose.MANAGED_STORAGE, Purpose.EXTERNAL_LOCATION);
+        JdbcClient.StatementSpec query = sql.sql(claimsOn(ancestors) + AND_FIRST_WITHIN.repeat(purposes.size()))
+                .params(ancestors);
+        for (Purpose purpose : purposes) {
+            query = query.params(purpose.name(), folder.key(), folder.endKey());
+        }
+        return new Surroundings(folder, query.query(FolderClaimStore::claim).list());
     }
 
     private static Claim claim(ResultSet row, int number) throws SQLException {
@@ -152,9 +190,7 @@ public class FolderClaimStore {
 
     /** Returns every claim, released ones too, that is, encloses or lies inside any of these folders. */
     public List<Claim> overlapping(List<StoragePath> folders) {
-        return new OverlapQuery<>(
-                        template, "select securable_id, purpose, path from claim", FolderClaimStore::claim, Claim::path)
-                .with(folders);
+        return new OverlapQuery<>(template, SELECT, FolderClaimStore::claim, Claim::path).with(folders);
     }
 
     /** Counts the folders of objects and storage roots that lie in this one. */
@@ -163,7 +199,7 @@ public class FolderClaimStore {
     }
 
     public boolean anyOverlaps(Purpose purpose, StoragePath path) {
-        return holderOf(purpose, path).isPresent() || anyWithin(purpose, path);
+        return around(path).overlaps(purpose);
     }
 
     /** Marks the claims in a folder that its external location is leaving. */

@@ -71,7 +71,7 @@ public class LocationRules {
 
     /** Passes the gate for the external location that holds the path. Outside all of them, the target is the metastore. */
     public Authorized require(Caller caller, Operation operation, StoragePath path) {
-        return claims.holderOf(EXTERNAL_LOCATION, path)
+        return Optional.ofNullable(claims.coverOf(path).locationId())
                 .flatMap(id -> gate.requireAt(caller, operation, id, PATH_HOLDER_KINDS, path))
                 .or(() -> gate.requireAt(caller, operation, metastore.id(), PATH_HOLDER_KINDS, path))
                 .orElseThrow();
@@ -93,21 +93,22 @@ public class LocationRules {
      * since the caller may not be allowed to see it.
      */
     public Optional<String> obstacle(StoragePath path) {
-        return obstacleInData(path).or(() -> obstacleInManagedStorage(path));
+        FolderClaimStore.Surroundings around = claims.around(path);
+        return obstacleInData(around).or(() -> obstacleInManagedStorage(around));
     }
 
-    private Optional<String> obstacleInData(StoragePath path) {
-        if (databaseFolder.overlaps(path)) {
+    private Optional<String> obstacleInData(FolderClaimStore.Surroundings around) {
+        if (databaseFolder.overlaps(around.folder())) {
             return Optional.of("overlaps the server's database folder");
         }
-        if (claims.anyOverlaps(DATA, path)) {
+        if (around.overlaps(DATA)) {
             return Optional.of("is, encloses or lies inside the folder of a table, volume or model");
         }
         return Optional.empty();
     }
 
-    private Optional<String> obstacleInManagedStorage(StoragePath path) {
-        if (path.overlaps(defaultManagedFolder) || claims.anyOverlaps(MANAGED_STORAGE, path)) {
+    private Optional<String> obstacleInManagedStorage(FolderClaimStore.Surroundings around) {
+        if (around.folder().overlaps(defaultManagedFolder) || around.overlaps(MANAGED_STORAGE)) {
             return Optional.of(
                     "encloses or lies inside the " + StoragePath.MANAGED_FOLDER + " folder of a storage root");
         }
@@ -179,14 +180,15 @@ public class LocationRules {
 
         providers.checkScopeFits(path);
         refuseIf(path.isRoot(), path, "is a whole bucket or file system; a table or volume needs a folder in it");
+        FolderClaimStore.Surroundings around = claims.around(path);
         // A catalog that has moved in keeps its storage root, and its tables stay where the other catalog put them.
-        Optional<String> obstacle =
-                obstacleInData(path).or(() -> obstacleInManagedStorage(path).filter(why -> !foreign.contains(path)));
+        Optional<String> obstacle = obstacleInData(around)
+                .or(() -> obstacleInManagedStorage(around).filter(why -> !foreign.contains(path)));
         if (obstacle.isPresent()) {
             throw refusal(path, obstacle.get());
         }
         refuseIf(
-                claims.holderOf(EXTERNAL_LOCATION, path).isEmpty() && claims.anyWithin(EXTERNAL_LOCATION, path),
+                around.overlaps(EXTERNAL_LOCATION) && !around.liesIn(EXTERNAL_LOCATION),
                 path,
                 "encloses an external location");
     }

@@ -95,7 +95,7 @@ public class TableCreation {
             locations.require(caller, Operation.PLACE_TABLE, location);
             return schema;
         };
-        return governance.change(authorize, change -> {
+        return governance.smallChange(authorize, change -> {
             UUID id = UUID.randomUUID();
             TableDetails details = new TableDetails(table.type(), table.format(), location);
             ObjectEntry created =
@@ -164,7 +164,7 @@ public class TableCreation {
             stagedAt(caller, location);
             return schema;
         };
-        return governance.change(authorize, change -> {
+        return governance.smallChange(authorize, change -> {
             Securable staged = stagedAt(caller, location);
             if (!change.authorized().target().id().equals(staged.parentId())) {
                 throw Failure.invalid("The storage_location was staged in another schema.");

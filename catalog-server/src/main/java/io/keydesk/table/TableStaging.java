@@ -73,7 +73,7 @@ public class TableStaging {
 
     public ObjectEntry stage(Caller caller, Address address, Plan plan) {
         StoragePath folder = requireNonNull(plan.details().location());
-        return governance.change(() -> authorize(caller, address, plan, folder), change -> {
+        return governance.smallChange(() -> authorize(caller, address, plan, folder), change -> {
             ObjectEntry staged =
                     lifecycle.create(change, plan.id(), Kind.STAGING_TABLE, address.name(), plan.details());
             if (plan.managed()) {

@@ -35,6 +35,7 @@ class CatalogWriteLockTest extends ServerTest {
         CatalogWriteLock other = new CatalogWriteLock(
                 bean(EntityManager.class),
                 bean(Transactions.class),
+                bean(EpochStore.class),
                 bean(ChangeLog.class),
                 bean(CacheValidator.class),
                 Clock.systemUTC());

@@ -204,8 +204,10 @@ public class CacheValidator {
     }
 
     /** Starts to collect what the current request's change makes stale. The request has just taken the write lock. */
-    public void beginChange(ChangeLog.Mark from, ChangeLog.Mark to) {
-        RequestCacheState.current().change = new PendingChange(from, to, applied.equals(from));
+    public PendingChange beginChange(ChangeLog.Mark from, ChangeLog.Mark to) {
+        PendingChange change = new PendingChange(from, to, applied.equals(from));
+        RequestCacheState.current().change = change;
+        return change;
     }
 
     /**

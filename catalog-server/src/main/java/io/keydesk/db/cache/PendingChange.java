@@ -5,8 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 
-/** A change under the write lock that has not committed yet, with the tags of the cache entries that it makes stale. */
+/**
+ * A transaction under the write lock that has not committed yet, with the tags of the cache entries that it makes stale. It may have
+ * several parts, each for a request of its own.
+ */
 public final class PendingChange {
     /** A change with more tags than this evicts the whole cache, which keeps the rows of the change log small. */
     public static final int MAX_TAGS = 1000;
@@ -17,6 +21,7 @@ public final class PendingChange {
     private final boolean cacheWasCurrent;
     private final Set<UUID> staleTags = new HashSet<>();
     private boolean everythingIsStale;
+    private boolean partHasWritten;
 
     /**
      * Begins a change that moves the catalog from one mark to the next.
@@ -35,18 +40,43 @@ public final class PendingChange {
                 RequestCacheState.current().change, "What is cached may change only under the write lock");
     }
 
+    /** Runs the current request's part of the transaction. */
+    public <R> R runAsPart(Supplier<R> part) {
+        RequestCacheState request = RequestCacheState.current();
+        PendingChange before = request.change;
+        request.change = this;
+        partHasWritten = false;
+        try {
+            return part.get();
+        } finally {
+            request.change = before;
+        }
+    }
+
     /** Marks a tag for eviction. Call it before anything reads what was changed, or that read could come from the cache. */
     public void markStale(UUID tag) {
         staleTags.add(tag);
+        partHasWritten = true;
     }
 
     public void markEverythingStale() {
         everythingIsStale = true;
     }
 
-    /** The cache is exact for this change until its first write, since nobody else can write while it holds the lock. */
+    /**
+     * Nobody else can write while the transaction holds the lock. So the cache is exact for a part until its first write, apart from the
+     * tags that earlier parts have made stale.
+     */
     boolean mayReadCache() {
-        return cacheWasCurrent && !everythingIsStale && staleTags.isEmpty();
+        return cacheWasCurrent && !everythingIsStale && !partHasWritten;
+    }
+
+    boolean hasMadeStale(UUID tag) {
+        return staleTags.contains(tag);
+    }
+
+    boolean hasMadeAnythingStale() {
+        return !staleTags.isEmpty();
     }
 
     Eviction eviction() {

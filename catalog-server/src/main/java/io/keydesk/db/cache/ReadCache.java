@@ -164,13 +164,23 @@ public class ReadCache {
 
     /** Stores a value without a tag. No change evicts it, so its reader must check that it is still current. */
     public void put(Object key, Weighed<?> value) {
-        if (isOpen()) {
+        if (isOpen() && !followsUncommittedWrites()) {
             entries.put(key, value);
         }
     }
 
     /** Returns what {@link #put} stored under this key, which may be stale. */
     public <V> Optional<V> peek(Object key) {
+        return followsUncommittedWrites() ? Optional.empty() : untagged(key);
+    }
+
+    /** Nothing says what a value without a tag depends on, so any write earlier in the transaction may have changed it. */
+    private static boolean followsUncommittedWrites() {
+        PendingChange change = RequestCacheState.current().change;
+        return change != null && change.hasMadeAnythingStale();
+    }
+
+    private <V> Optional<V> untagged(Object key) {
         return Optional.ofNullable((Weighed<?>) entries.getIfPresent(key)).map(entry -> cast(entry.value()));
     }
 
@@ -183,7 +193,7 @@ public class ReadCache {
     public Optional<UUID> guess(Object name) {
         return TransactionSynchronizationManager.isActualTransactionActive() && !isOpen()
                 ? Optional.empty()
-                : peek(name);
+                : untagged(name);
     }
 
     void evict(Eviction eviction) {
@@ -196,7 +206,12 @@ public class ReadCache {
         evictions.incrementAndGet();
     }
 
+    /** A tag that the running transaction has made stale gets an empty entry outside the cache, which nobody else can find. */
     private TagEntry entryOf(UUID tag) {
+        PendingChange change = RequestCacheState.current().change;
+        if (change != null && change.hasMadeStale(tag)) {
+            return new TagEntry();
+        }
         return (TagEntry) entries.get(tag, absent -> new TagEntry());
     }
 
