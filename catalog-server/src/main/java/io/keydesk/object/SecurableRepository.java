@@ -15,9 +15,6 @@ import org.springframework.data.repository.Repository;
 interface SecurableRepository extends Repository<SecurableRow, UUID> {
     String SIBLINGS = "from SecurableRow s where s.parentId = :parent and s.nameSpace = :nameSpace and s.slot = :slot ";
 
-    @Query(SIBLINGS + "and s.foldedName = :name")
-    Optional<SecurableRow> named(UUID parent, String nameSpace, UUID slot, byte[] name);
-
     Optional<SecurableRow> findByParentIdIsNull();
 
     List<SecurableRow> findByIdInAndDroppedAtIsNull(Collection<UUID> ids);
@@ -37,8 +34,6 @@ interface SecurableRepository extends Repository<SecurableRow, UUID> {
     Optional<String> lockDetails(UUID id);
 
     List<SecurableRow> findByIdIn(Collection<UUID> ids);
-
-    Optional<SecurableRow> findByIdAndDroppedAtIsNull(UUID id);
 
     List<SecurableRow> findByDependsOnAndDroppedAtIsNullAndCreatedAtBefore(UUID id, Instant time, Limit limit);
 }

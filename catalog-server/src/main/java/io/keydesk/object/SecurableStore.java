@@ -48,6 +48,7 @@ public class SecurableStore {
             .build();
 
     private final SecurableRepository rows;
+    private final LiveRowReader liveRows;
     private final EntityManager entities;
 
     private final FormerNameStore formerNames;
@@ -58,6 +59,7 @@ public class SecurableStore {
 
     SecurableStore(
             SecurableRepository rows,
+            LiveRowReader liveRows,
             EntityManager entities,
             FormerNameStore formerNames,
             ReadCache cache,
@@ -65,6 +67,7 @@ public class SecurableStore {
             PrincipalStore principals,
             DetailsReader detailsReader) {
         this.rows = rows;
+        this.liveRows = liveRows;
         this.entities = entities;
         this.formerNames = formerNames;
         this.cache = cache;
@@ -88,13 +91,12 @@ public class SecurableStore {
             return known;
         }
         long evictionsBefore = cache.evictions();
-        return rows.named(parentId, key.kind().name(), SecurableRow.LIVE, name.key())
-                .map(row -> {
-                    ReadCache.Weighed<Securable> found = parse(row);
-                    cache.remember(key, row.id);
-                    cache.fill(evictionsBefore, row.id, OBJECT_SLOT, found);
-                    return found.value();
-                });
+        return liveRows.named(parentId, key.kind(), name).map(row -> {
+            ReadCache.Weighed<Securable> found = parse(row);
+            cache.remember(key, row.id);
+            cache.fill(evictionsBefore, row.id, OBJECT_SLOT, found);
+            return found.value();
+        });
     }
 
     /**
@@ -115,7 +117,7 @@ public class SecurableStore {
     public Optional<Securable> byId(UUID id) {
         return cache.find(id, OBJECT_SLOT, () -> {
             reserveMemory(largeSizes.asMap().getOrDefault(id, 0));
-            return rows.findByIdAndDroppedAtIsNull(id).map(this::parse);
+            return liveRows.withId(id).map(this::parse);
         });
     }
 

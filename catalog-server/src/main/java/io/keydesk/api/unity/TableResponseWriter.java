@@ -14,6 +14,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
@@ -37,7 +38,20 @@ class TableResponseWriter {
 
     @SuppressWarnings(
             "ArrayRecordComponent") // The record is never compared, and its purpose is to save a copy for each answer.
-    private record Rendered(ObjectEntry entry, ClientDialect dialect, byte[] json) {}
+    private record Rendered(ObjectEntry entry, ClientDialect dialect, byte[] json) {
+        /** Names are equal whatever their letter case, and a rename may change only that. */
+        boolean shows(ObjectEntry other, ClientDialect otherDialect) {
+            return (hasTheVeryObjectOf(other) || entry.securable().equals(other.securable()))
+                    && entry.address().isSpelledLike(other.address())
+                    && Objects.equals(entry.owner(), other.owner())
+                    && dialect.equals(otherDialect);
+        }
+
+        @SuppressWarnings("ReferenceEquality")
+        boolean hasTheVeryObjectOf(ObjectEntry other) {
+            return entry.securable() == other.securable();
+        }
+    }
 
     /** Weak keys are compared by identity, so an entry lives only as long as the very state that it was made from. */
     private final Cache<TableState, Rendered> rendered;
@@ -96,13 +110,12 @@ class TableResponseWriter {
 
     private byte[] render(TableEntry table, ClientDialect dialect) {
         Rendered known = rendered.getIfPresent(table.state());
-        // Names are equal whatever their letter case, and a rename may change only that.
-        if (known == null
-                || !known.dialect().equals(dialect)
-                || !known.entry().equals(table.entry())
-                || !known.entry().address().isSpelledLike(table.entry().address())) {
+        if (known == null || !known.shows(table.entry(), dialect)) {
             known = new Rendered(table.entry(), dialect, json.writeValueAsBytes(InfoMapper.table(table, dialect)));
             rendered.put(table.state(), known);
+        } else if (!known.hasTheVeryObjectOf(table.entry())) {
+            // A get and a list each have their own copy of the object, and it is slow to compare one with the other.
+            rendered.put(table.state(), new Rendered(table.entry(), dialect, known.json()));
         }
         return known.json();
     }

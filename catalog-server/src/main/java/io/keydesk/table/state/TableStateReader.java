@@ -3,13 +3,16 @@ package io.keydesk.table.state;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.keydesk.core.Kind;
+import jakarta.persistence.EntityManager;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Reads the stored states of many tables in bounded memory: ordinary ones in batches, and longer ones one at a time. */
 @Component
@@ -29,10 +32,12 @@ class TableStateReader {
             .executor(Runnable::run)
             .build();
 
-    private final TableStateRepository rows;
+    private final JdbcTemplate sql;
+    private final EntityManager entities;
 
-    TableStateReader(TableStateRepository rows) {
-        this.rows = rows;
+    TableStateReader(JdbcTemplate sql, EntityManager entities) {
+        this.sql = sql;
+        this.entities = entities;
     }
 
     /**
@@ -58,18 +63,34 @@ class TableStateReader {
         };
     }
 
+    /** Leaves out the JSON of each state that is longer than an ordinary one. */
     private void readBatch(List<UUID> tableIds, Map<UUID, TableStateText> batch) {
-        for (TableStateText row : rows.withoutLongStates(withoutWide(tableIds), TableStateStore.ORDINARY_SIZE)) {
-            batch.put(row.tableId(), row);
-            noteSize(row.tableId(), row.size());
-        }
+        List<TableStateText> rows =
+                read("""
+                select table_id, version, octet_length(state), case when octet_length(state) <= ? then state end
+                from table_state where table_id = any(?)""", TableStateStore.ORDINARY_SIZE, withoutWide(tableIds).toArray(UUID[]::new));
+        rows.forEach(row -> batch.put(row.tableId(), row));
     }
 
     private TableStateText readAlone(UUID tableId) {
-        TableStateRow row =
-                rows.findByTableId(tableId).orElseThrow(() -> Kind.TABLE.notFound(tableId + " has just been purged"));
-        noteSize(tableId, row.state.length());
-        return new TableStateText(tableId, row.version, row.state.length(), row.state);
+        return read("select table_id, version, octet_length(state), state from table_state where table_id = ?", tableId)
+                .stream()
+                .findFirst()
+                .orElseThrow(() -> Kind.TABLE.notFound(tableId + " has just been purged"));
+    }
+
+    /** This does without JPA, which would cost more than the statement. */
+    private List<TableStateText> read(String query, Object... values) {
+        if (TransactionSynchronizationManager.isActualTransactionActive()) {
+            entities.flush();
+        }
+        List<TableStateText> rows = sql.query(
+                query,
+                (row, number) -> new TableStateText(
+                        row.getObject(1, UUID.class), row.getLong(2), row.getInt(3), row.getString(4)),
+                values);
+        rows.forEach(row -> noteSize(row.tableId(), row.size()));
+        return rows;
     }
 
     boolean isWide(UUID tableId) {

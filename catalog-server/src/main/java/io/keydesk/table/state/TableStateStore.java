@@ -14,6 +14,8 @@ import io.keydesk.request.RequestScope;
 import io.keydesk.table.column.Column;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -164,14 +166,23 @@ public class TableStateStore {
         if (!cache.isOpen() || TransactionSynchronizationManager.isActualTransactionActive()) {
             return id -> Optional.empty();
         }
-        List<UUID> together = tableIds.size() == 1 ? tableIds : reader.withoutWide(tableIds);
+        Map<UUID, CachedState> known = new HashMap<>(2 * tableIds.size());
+        List<UUID> together = new ArrayList<>(tableIds.size());
+        for (UUID id : tableIds) {
+            cache.<CachedState>peek(new CacheKey(id)).ifPresent(state -> {
+                known.put(id, state);
+                if (tableIds.size() == 1 || !reader.isWide(id)) {
+                    together.add(id);
+                }
+            });
+        }
         Map<UUID, Long> versions = together.isEmpty() ? Map.of() : cacheValidator.versions(together);
-        return id -> cache.<CachedState>peek(new CacheKey(id))
-                .filter(known -> {
+        return id -> Optional.ofNullable(known.get(id))
+                .filter(state -> {
                     Long version = versions.containsKey(id)
                             ? versions.get(id)
                             : cacheValidator.versions(List.of(id)).get(id);
-                    return version != null && version == known.version();
+                    return version != null && version == state.version();
                 })
                 .map(CachedState::sized);
     }
