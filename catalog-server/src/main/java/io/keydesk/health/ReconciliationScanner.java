@@ -93,7 +93,11 @@ class ReconciliationScanner {
 
     private void run(UUID id, Authorized container) {
         try {
-            scans.finish(id, new Scan(id, container).run());
+            List<String> notChecked;
+            try (ScanProgress progress = new ScanProgress(scans, id)) {
+                notChecked = new Scan(progress, container).run();
+            }
+            scans.finish(id, notChecked);
         } catch (Failure e) {
             scans.fail(id, e.getMessage());
         } catch (RuntimeException e) {
@@ -129,7 +133,7 @@ class ReconciliationScanner {
 
     /** The state of one running scan. It checks every table first, and then searches managed storage for orphans. */
     private final class Scan {
-        private final UUID id;
+        private final ScanProgress progress;
         private final Authorized container;
         private final Set<StoragePath> storageToSearch = new LinkedHashSet<>();
         private final List<String> notChecked = new ArrayList<>();
@@ -137,8 +141,8 @@ class ReconciliationScanner {
         private boolean catalogHasProducts;
         private boolean usesSharedStorage;
 
-        Scan(UUID id, Authorized container) {
-            this.id = id;
+        Scan(ScanProgress progress, Authorized container) {
+            this.progress = progress;
             this.container = container;
         }
 
@@ -165,7 +169,7 @@ class ReconciliationScanner {
             }
             addStorageOfContainer();
             for (StoragePath storage : storageToSearch) {
-                orphans.findIn(storage, finding -> scans.addProgress(id, 0, List.of(finding)));
+                orphans.findIn(storage, finding -> progress.add(0, List.of(finding)));
             }
             return notChecked;
         }
@@ -201,7 +205,7 @@ class ReconciliationScanner {
                     .map(UntaggedCopyFinder.Copy::column)
                     .distinct()
                     .forEach(column -> findings.add(Finding.untaggedCopy(table.id(), address, column, null)));
-            scans.addProgress(id, 1, findings);
+            progress.add(1, findings);
         }
 
         /**

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.SqlArrayValue;
 import org.springframework.stereotype.Component;
@@ -37,11 +38,13 @@ class ReconciliationStore {
             from reconciliation\s""";
 
     private final JdbcClient sql;
+    private final JdbcTemplate template;
     private final Transactions transactions;
     private final Clock clock;
 
-    ReconciliationStore(JdbcClient sql, Transactions transactions, Clock clock) {
+    ReconciliationStore(JdbcClient sql, JdbcTemplate template, Transactions transactions, Clock clock) {
         this.sql = sql;
+        this.template = template;
         this.transactions = transactions;
         this.clock = clock;
     }
@@ -144,11 +147,11 @@ class ReconciliationStore {
             sql.sql("update reconciliation set tables_scanned = tables_scanned + ?, alive_at = ? where id = ?")
                     .params(tablesScanned, SqlTime.of(clock.instant()), id)
                     .update();
-            for (Finding finding : findings) {
-                sql.sql("insert into finding (reconciliation_id, details, settled) values (?, ?, false)")
-                        .params(id, StoredJson.write(finding))
-                        .update();
-            }
+            template.batchUpdate(
+                    "insert into finding (reconciliation_id, details, settled) values (?, ?, false)",
+                    findings.stream()
+                            .map(finding -> new Object[] {id, StoredJson.write(finding)})
+                            .toList());
         });
     }
 
