@@ -20,7 +20,14 @@ spring:
   jpa:
     open-in-view: false
     hibernate.ddl-auto: validate
-    properties.hibernate.query.in_clause_parameter_padding: true
+    properties:
+      hibernate.query.in_clause_parameter_padding: true
+      # These spare each start the set-up of what no entity uses.
+      hibernate.enhancer.enableDirtyTracking: false
+      hibernate.enhancer.enableLazyInitialization: false
+      hibernate.xml_mapping_enabled: false
+      hibernate.type.json_format_mapper: org.hibernate.type.format.jackson.Jackson3JsonFormatMapper
+      jakarta.persistence.validation.mode: none
   mvc.formcontent.filter.enabled: false
   servlet.multipart.enabled: false
   web.resources.add-mappings: false
@@ -67,6 +74,8 @@ logging.level:
   root: warn
   io.keydesk: info
   keydesk.audit: info
+  # It names each migration as that begins, which shows how far a long upgrade has come.
+  org.flywaydb.core.internal.command.DbMigrate: info
   # It warns of every H2 that is newer than itself.
   org.flywaydb.core.internal.database.base.Database: error
   # These repeat what Entra ID answered, which can hold a secret. The server reports each of their failures itself.

@@ -51,6 +51,7 @@ class ArchitectureTest {
     /** Packaging leaves the classes that Spring generates, which have two underscores or SpringCGLIB in their names, among the others. */
     private static final JavaClasses SERVER = new ClassFileImporter()
             .withImportOption(location -> !location.contains("__") && !location.contains("SpringCGLIB"))
+            .withImportOption(location -> location.contains("/classes/io/keydesk/"))
             .importPath("target/classes");
 
     private static final List<String> KERNEL = List.of("audit", "object", "acl", "identity", "history", "change", "db");

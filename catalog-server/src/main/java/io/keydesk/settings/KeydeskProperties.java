@@ -199,9 +199,12 @@ record KeydeskProperties(
     }
 
     record Cache(@Nullable DataSize maxSize) {
+        /** A larger cache makes for long pauses of the serial collector, so a site has to ask for it. */
+        private static final DataSize MAX_DEFAULT = DataSize.ofMegabytes(256);
+
         long checkedBytes() {
             long heap = Runtime.getRuntime().maxMemory();
-            long bytes = maxSize == null ? heap / 4 : maxSize.toBytes();
+            long bytes = maxSize == null ? Math.min(heap / 4, MAX_DEFAULT.toBytes()) : maxSize.toBytes();
             DataSize limit = DataSize.ofBytes(heap / 3);
             if (bytes < 0 || bytes > limit.toBytes()) {
                 throw new BadSetting(

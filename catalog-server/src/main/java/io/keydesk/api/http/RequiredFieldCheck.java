@@ -9,7 +9,9 @@ import org.springframework.core.MethodParameter;
 import org.springframework.http.HttpInputMessage;
 import org.springframework.http.converter.HttpMessageConverter;
 import org.springframework.util.ReflectionUtils;
+import org.springframework.validation.Validator;
 import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdviceAdapter;
 
 /**
@@ -17,7 +19,12 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdviceAd
  * null.
  */
 @ControllerAdvice
-class RequiredFieldCheck extends RequestBodyAdviceAdapter {
+class RequiredFieldCheck extends RequestBodyAdviceAdapter implements WebMvcConfigurer {
+    /** This check takes the place of bean validation, which Spring would otherwise set up at every start. */
+    @Override
+    public Validator getValidator() {
+        return Validator.forInstanceOf(Object.class, (body, errors) -> {});
+    }
 
     @Override
     public boolean supports(MethodParameter parameter, Type type, Class<? extends HttpMessageConverter<?>> converter) {
