@@ -34,7 +34,8 @@ public final class Child implements AutoCloseable {
             "-XX:+IgnoreUnrecognizedVMOptions",
             "-XX:+UseTransparentHugePages");
 
-    private static final Duration START_LIMIT = Duration.ofMinutes(3);
+    /** The demo's first start makes a class archive, which takes minutes on a slow machine that runs other tests too. */
+    private static final Duration START_LIMIT = Duration.ofMinutes(6);
 
     private final Process process;
     private final Path log;
