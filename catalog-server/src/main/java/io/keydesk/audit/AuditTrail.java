@@ -148,6 +148,9 @@ public class AuditTrail {
      * transaction. A row that cannot be stored goes to the log instead.
      */
     public void recordDenial(AuditEvent event) {
+        if (RequestScope.ticket().runsAgainIfRefused()) {
+            return;
+        }
         denials.increment();
         RequestScope.ticket().charge(COST_OF_A_DENIAL);
         String caller = event.stamp().by();

@@ -145,6 +145,10 @@ class CatalogWriteLock {
             if (Transactions.mayHaveCommitted(e) || (changes.size() == 1 && !RowLocks.isLockFailure(e))) {
                 changes.forEach(change -> change.fail(e));
             }
+        } catch (Error e) {
+            // It may have struck after the commit, so no change may run again.
+            changes.forEach(change -> change.fail(Transactions.stateUnknown(e)));
+            throw e;
         } finally {
             changes.forEach(QueuedChange::sendBack);
             own.ticket.setHoldsWriteLock(false);
@@ -181,16 +185,23 @@ class CatalogWriteLock {
             entities.flush();
             entities.clear();
             if (change.mayShare && System.nanoTime() - sharingEnds < 0) {
-                queue.takeAlong(willingToShare::containsKey)
-                        .map(willingToShare::get)
-                        .filter(QueuedChange::isStillWanted)
-                        .ifPresent(changes::add);
+                takeAlongNext(changes);
             }
         }
         DeferredRows.writeAll();
         changeLog.write(pending);
         epochs.advanceTo(new EpochStore.Epoch(next, now));
         return true;
+    }
+
+    private void takeAlongNext(List<QueuedChange<?>> changes) {
+        queue.takeAlong(willingToShare::containsKey).map(willingToShare::get).ifPresent(next -> {
+            // It is listed first, so that it gets an outcome whatever happens.
+            changes.add(next);
+            if (!next.joinAnother()) {
+                changes.remove(next);
+            }
+        });
     }
 
     /** Another replica's clock may be ahead of this one's, and no two changes may have the same time. */

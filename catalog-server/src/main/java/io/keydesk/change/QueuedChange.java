@@ -35,10 +35,11 @@ final class QueuedChange<R> {
         result = scope.call(() -> pending.runAsPart(() -> change.apply(now)));
     }
 
-    /** Fails the change, and returns false, if nobody is left to read its answer. */
-    boolean isStillWanted() {
+    /** Makes the change a part of another's transaction. It fails the change instead, and returns false, if its client has gone. */
+    boolean joinAnother() {
         try {
             ticket.dropIfClientHasGone();
+            ticket.setRunsAgainIfRefused(true);
             return true;
         } catch (Failure clientHasGone) {
             fail(clientHasGone);
@@ -62,7 +63,9 @@ final class QueuedChange<R> {
     }
 
     private void end(boolean hasCommitted) {
-        if (committed.complete(hasCommitted)) {
+        if (!committed.isDone()) {
+            ticket.setRunsAgainIfRefused(false);
+            committed.complete(hasCommitted);
             ticket.wake();
         }
     }

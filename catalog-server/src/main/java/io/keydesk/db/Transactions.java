@@ -30,6 +30,14 @@ public class Transactions {
         return thrown instanceof Failure failure && failure.code() == ErrorCode.COMMIT_STATE_UNKNOWN;
     }
 
+    /** Returns the failure of a transaction that may have committed. */
+    public static Failure stateUnknown(Throwable cause) {
+        return new Failure(
+                ErrorCode.COMMIT_STATE_UNKNOWN,
+                "The database did not confirm the change, so its state is unknown. Read the object before you try again.",
+                cause);
+    }
+
     /**
      * Runs the work, which must not return null, in one transaction. Its writes are flushed before the commit, so that
      * a refused write counts as a rollback. A failure of the commit itself becomes
@@ -47,11 +55,7 @@ public class Transactions {
             }));
         } catch (RuntimeException e) {
             if (committing.get()) {
-                throw new Failure(
-                        ErrorCode.COMMIT_STATE_UNKNOWN,
-                        "The database did not confirm the change, so its state is unknown."
-                                + " Read the object before you try again.",
-                        e);
+                throw stateUnknown(e);
             }
             throw e;
         }

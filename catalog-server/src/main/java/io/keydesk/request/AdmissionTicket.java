@@ -42,6 +42,7 @@ public final class AdmissionTicket {
     private boolean signedIn;
     private volatile boolean mustFinish;
     private boolean holdsWriteLock;
+    private boolean runsAgainIfRefused;
 
     AdmissionTicket(@Nullable RequestAdmission admission, ClientConnection client) {
         this.admission = admission;
@@ -99,6 +100,15 @@ public final class AdmissionTicket {
     /** Notes that the request has changed something, so that it is no longer dropped or evicted from a queue. */
     public void mustFinish() {
         mustFinish = true;
+    }
+
+    public void setRunsAgainIfRefused(boolean runsAgain) {
+        runsAgainIfRefused = runsAgain;
+    }
+
+    /** Tells whether a refusal would not be the request's answer, because its change shares a transaction and would be tried alone. */
+    public boolean runsAgainIfRefused() {
+        return runsAgainIfRefused;
     }
 
     public void setHoldsWriteLock(boolean holds) {

@@ -18,7 +18,7 @@ public interface ClientConnection {
         public void cutOff() {}
     };
 
-    /** Tells whether the client has closed the connection. Only the request's own thread may ask. */
+    /** Tells whether the client has closed the connection. Ask through the request's ticket, which lets one thread ask at a time. */
     boolean hasGone();
 
     /** Tells whether the request's thread is waiting for the client to send or to read. */

@@ -95,6 +95,8 @@ public class TableCreation {
             locations.require(caller, Operation.PLACE_TABLE, location);
             return schema;
         };
+        // A name that is found taken only under the lock rolls back every change that shares the transaction.
+        lifecycle.checkNameFree(authorize.get().target().id(), table.address());
         return governance.smallChange(authorize, change -> {
             UUID id = UUID.randomUUID();
             TableDetails details = new TableDetails(table.type(), table.format(), location);

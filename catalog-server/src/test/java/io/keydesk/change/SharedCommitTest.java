@@ -1,6 +1,7 @@
 package io.keydesk.change;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.keydesk.ServerTest;
 import io.keydesk.rig.Api;
@@ -9,18 +10,22 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import tools.jackson.databind.JsonNode;
 
 /** Checks that changes which share a transaction end as they would have one after another. */
 class SharedCommitTest extends ServerTest {
     private final String schema = admin.newSchema();
 
     /** Holds the write lock until all requests are waiting for it, in this order, and returns their answers. */
-    private static List<Reply> queuedTogether(List<Supplier<Reply>> requests) {
-        List<CompletableFuture<Reply>> answers = new ArrayList<>();
+    private static <R> List<R> queuedTogether(List<Supplier<R>> requests) {
+        List<CompletableFuture<R>> answers = new ArrayList<>();
         bean(UnitsOfWork.class).underWriteLock(Actor.server("test"), work -> {
-            for (Supplier<Reply> request : requests) {
+            for (Supplier<R> request : requests) {
                 answers.add(CompletableFuture.supplyAsync(request, task -> new Thread(task).start()));
                 eventually(() -> assertThat(waitingChanges()).isEqualTo(answers.size()));
             }
@@ -46,23 +51,56 @@ class SharedCommitTest extends ServerTest {
     void changesThatWaitTogetherShareCommitsAndKeepTheirOwnTimesAndAuditRows() {
         admin.createTable(schema + ".t").ok();
         List<Api> users = List.of(site.newUser(), site.newUser(), site.newUser(), site.newUser());
+        boolean shared = false;
         // A cold server can take so long over one change that it commits that alone.
-        eventually(() -> {
+        for (int round = 0; round < 20 && !shared; round++) {
             long before = epoch();
-            List<Reply> answers = queuedTogether(users.stream()
-                    .map(user -> change(admin, "t", user, "add", "SELECT"))
-                    .toList());
+            List<Reply> answers =
+                    queuedTogether(users.stream().map(this::grantFromOwnClient).toList());
+            shared = epoch() - before < 1 + users.size();
 
-            answers.forEach(answer -> assertThat(answer.ok().toString()).contains("SELECT"));
-            Reply audit = admin.get(Api.OWN + "/audit?action=CHANGE_GRANTS&max_results=4&securable=" + schema + ".t");
-            assertThat(audit.each("events", "time")).doesNotHaveDuplicates();
-            assertThat(audit.each("events", "request_id"))
-                    .containsExactlyInAnyOrderElementsOf(answers.stream()
-                            .map(answer ->
-                                    answer.headers().firstValue("X-Request-Id").orElseThrow())
-                            .toList());
-            assertThat(epoch() - before).isLessThan(1 + users.size());
-        });
+            JsonNode events = admin.get(
+                            Api.OWN + "/audit?action=CHANGE_GRANTS&max_results=4&securable=" + schema + ".t")
+                    .ok()
+                    .required("events");
+            assertThat(events.findValuesAsString("time")).hasSize(4).doesNotHaveDuplicates();
+            for (int i = 0; i < users.size(); i++) {
+                String user = users.get(i).name();
+                String requestId =
+                        answers.get(i).headers().firstValue("X-Request-Id").orElseThrow();
+                assertThat(answers.get(i).ok().toString()).contains(user, "SELECT");
+                assertThat(events)
+                        .filteredOn(event -> event.path("request_id").asString().equals(requestId))
+                        .singleElement()
+                        .satisfies(event ->
+                                assertThat(event.path("user_agent").asString()).isEqualTo("client of " + user));
+            }
+        }
+        assertThat(shared).isTrue();
+    }
+
+    private Supplier<Reply> grantFromOwnClient(Api user) {
+        Object body = Api.json("changes", List.of(Api.json("principal", user.name(), "add", List.of("SELECT"))));
+        return () -> admin.send(
+                "PATCH", "/permissions/table/" + schema + ".t", body, "User-Agent", "client of " + user.name());
+    }
+
+    @Test
+    void afterAnErrorThatFollowsTheCommitNoChangeRunsAgain() {
+        AtomicInteger runs = new AtomicInteger();
+        Supplier<Object> change =
+                () -> catchThrowable(() -> bean(CatalogWriteLock.class).runSharing(now -> {
+                    TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                        @Override
+                        public void afterCommit() {
+                            throw new OutOfMemoryError("for the test");
+                        }
+                    });
+                    return runs.incrementAndGet();
+                }));
+
+        assertThat(queuedTogether(List.of(change, change, change))).doesNotContainNull();
+        assertThat(runs).hasValue(3);
     }
 
     @Test
@@ -93,6 +131,7 @@ class SharedCommitTest extends ServerTest {
         admin.letUse(schema, friend);
         // A first sign-in takes the write lock by itself.
         manager.get("/schemas/" + schema).ok();
+        int refusals = 0;
         for (int round = 0; round < 3; round++) {
             admin.grant("table", schema + ".t", manager, "MANAGE");
 
@@ -108,7 +147,14 @@ class SharedCommitTest extends ServerTest {
             assertThat(friend.get("/tables/" + schema + ".t").status())
                     .isEqualTo(answers.get(1).status());
             admin.revoke("table", schema + ".t", friend, "SELECT");
+            refusals += answers.get(1).status() == 403 ? 1 : 0;
         }
+        // Denials are written in order, so this one shows that the earlier ones are stored.
+        manager.change("schema", schema, friend, "add", List.of("SELECT")).expect(403);
+        String denials = Api.OWN + "/audit?outcome=DENIED&principal=" + manager.name();
+        eventually(
+                () -> assertThat(admin.get(denials).each("events", "securable")).contains(schema));
+        assertThat(admin.get(denials).each("events", "securable")).hasSize(refusals + 1);
     }
 
     @Test

@@ -177,6 +177,9 @@ public class TableStateStore {
             });
         }
         Map<UUID, Long> versions = together.isEmpty() ? Map.of() : cacheValidator.versions(together);
+        // A version that the request began with must not confirm what is read now, when the request looks a second
+        // time.
+        cacheValidator.forgetVersion();
         return id -> Optional.ofNullable(known.get(id))
                 .filter(state -> {
                     Long version = versions.containsKey(id)

@@ -3,6 +3,7 @@ package io.keydesk.db.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.keydesk.ServerTest;
+import io.keydesk.table.state.TableStateStore;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -17,6 +18,22 @@ class CacheValidatorTest extends ServerTest {
                 .asString());
         sql().update("update table_state set version = ? where table_id = ?", version, id);
         return id;
+    }
+
+    @Test
+    void aSecondLookAtATableThatWasNotCachedSeesACommitInBetween() {
+        UUID id = tableAt(1);
+        try {
+            bean(CacheValidator.class).validateWithTable(id);
+            assertThat(bean(TableStateStore.class).of(id).comment()).isNull();
+            sql().update(
+                            "update table_state set version = 2, state = concat('{\"comment\":\"new\",', substring(state, 2)) where table_id = ?",
+                            id);
+
+            assertThat(bean(TableStateStore.class).of(id).comment()).isEqualTo("new");
+        } finally {
+            RequestCacheState.current().validated = false;
+        }
     }
 
     @Test
