@@ -172,21 +172,22 @@ public class CacheValidator {
         }
     }
 
-    /** Discards the table version that the request's validation read, so that {@link #versions} asks the database again. */
+    /** Discards the table version that the request's validation read, so that {@link #versionOf} asks the database again. */
     public void forgetVersion() {
         RequestCacheState.current().confirmedVersions = Map.of();
     }
 
     /**
-     * Returns the current version of each of these tables that exists. A version that the request's validation read is
-     * used only once, so that a commit that tries again sees the version of the commit that beat it.
+     * Does what {@link #versions} does for the one table that a request is about, in a statement that concurrent requests share. A version
+     * that the request's validation read needs none.
      */
-    public Map<UUID, Long> versions(List<UUID> tableIds) {
+    public Map<UUID, Long> versionOf(UUID tableId) {
         Map<UUID, Long> known = RequestCacheState.current().confirmedVersions;
-        if (tableIds.size() == 1 && known.containsKey(tableIds.get(0))) {
-            forgetVersion();
-            return known;
-        }
+        return known.containsKey(tableId) ? known : joinValidation(tableId);
+    }
+
+    /** Returns the current version of each of these tables that exists. */
+    public Map<UUID, Long> versions(List<UUID> tableIds) {
         try (Connection connection = withTimeout(pool.getConnection());
                 PreparedStatement query = connection.prepareStatement(
                         "select table_id, version from table_state where table_id = any(?)")) {

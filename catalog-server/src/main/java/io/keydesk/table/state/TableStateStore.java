@@ -176,10 +176,19 @@ public class TableStateStore {
                 }
             });
         }
-        Map<UUID, Long> versions = together.isEmpty() ? Map.of() : cacheValidator.versions(together);
-        // A version that the request began with must not confirm what is read now, when the request looks a second
-        // time.
+        Map<UUID, Long> versions = Map.of();
+        if (!together.isEmpty()) {
+            versions = tableIds.size() == 1
+                    ? cacheValidator.versionOf(tableIds.get(0))
+                    : cacheValidator.versions(together);
+        }
+        // The version that a request began with serves only its first look, so that a commit that tries again sees the
+        // one that beat it.
         cacheValidator.forgetVersion();
+        return confirmedBy(versions, known);
+    }
+
+    private Function<UUID, Optional<Sized>> confirmedBy(Map<UUID, Long> versions, Map<UUID, CachedState> known) {
         return id -> Optional.ofNullable(known.get(id))
                 .filter(state -> {
                     Long version = versions.containsKey(id)
