@@ -187,6 +187,7 @@ class FairShareTest extends ServerTest {
         String denials = "select count(*) from audit_event where principal = ? and outcome = 'DENIED'";
         eventually(() -> assertThat(sql().queryForObject(denials, Integer.class, hog.name()))
                 .isEqualTo(320));
-        assertThat(sql().queryForObject(denials, Integer.class, other.name())).isOne();
+        eventually(() -> assertThat(sql().queryForObject(denials, Integer.class, other.name()))
+                .isOne());
     }
 }

@@ -25,6 +25,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -33,6 +36,7 @@ import org.junit.jupiter.api.Test;
 /** Two server processes on one PostgreSQL. */
 @Tag("grows")
 class ReplicasIT {
+    private static final int TRIES = 3;
     private static final int ROUNDS = Boolean.getBoolean("soak") ? 300 : 15;
     private static final Site ONE = new Site(Child.freePort());
     private static final List<Child> SERVERS = new ArrayList<>();
@@ -189,19 +193,14 @@ class ReplicasIT {
         String elsewhere = admin.newSchema() + ".t";
         admin.createTable(elsewhere).ok();
         admin.at(other).get("/tables/" + elsewhere).ok();
-        List<Long> cold = new ArrayList<>();
         for (int size : List.of(3, 40)) {
-            while (admin.get(list).each("tables", "name").size() < size) {
-                String name = schema + "." + unique("t");
-                admin.createTable(name).ok();
-                admin.grant("table", name, user, "SELECT");
-            }
-            user.get("/schemas/" + schema).ok();
-            cold.add(statements(
-                    () -> assertThat(user.get(list).each("tables", "name")).hasSize(size)));
-            assertThat(statements(() -> user.get(list).ok())).isEqualTo(2);
+            List<String> lists =
+                    Stream.generate(() -> listOfNewSchema(size)).limit(TRIES).toList();
+            IntConsumer read = index -> assertThat(user.get(lists.get(index)).each("tables", "name"))
+                    .hasSize(size);
+            assertThat(statements(read)).as("a cold list of " + size).isEqualTo(4);
+            assertThat(statements(read)).as("a warm list of " + size).isEqualTo(2);
         }
-        assertThat(cold).containsOnly(5L);
 
         DeltaTable delta = DeltaTable.create(admin, table);
         Warehouse.of(admin, schema).create("i").ok();
@@ -209,20 +208,38 @@ class ReplicasIT {
         for (String path : List.of(
                 "/tables/" + table, delta.path(), Warehouse.of(user, schema).path("/tables/i"))) {
             user.get(path).ok();
-            assertThat(statements(() -> user.get(path).ok())).as(path).isEqualTo(1);
+            assertThat(statements(index -> user.get(path).ok())).as(path).isEqualTo(1);
         }
     }
 
-    /** As PostgreSQL itself logs them. Only queries of the catalog count, and not the pool's or the background's own. */
-    private static long statements(Runnable request) {
-        int before = database.log().length();
-        request.run();
-        return database.log()
-                .substring(before)
-                .lines()
-                .filter(line -> line.matches(".*LOG: +(execute|statement).*: select .*")
-                        && !line.matches(".*(audit_event|filtered_copy|filtered_part|filter_garbage).*"))
-                .count();
+    private String listOfNewSchema(int size) {
+        String fresh = admin.newSchema();
+        admin.letUse(fresh, user);
+        for (int number = 0; number < size; number++) {
+            admin.createTable(fresh + ".t" + number).ok();
+            admin.grant("table", fresh + ".t" + number, user, "SELECT");
+        }
+        user.get("/schemas/" + fresh).ok();
+        return "/tables?catalog_name=" + fresh.replace(".", "&schema_name=");
+    }
+
+    /**
+     * Counts the queries that PostgreSQL logs during a request, which is given the number of its try. Background work can only add to them,
+     * so the least of the tries counts.
+     */
+    private static long statements(IntConsumer request) {
+        return IntStream.range(0, TRIES)
+                .mapToLong(index -> {
+                    int before = database.log().length();
+                    request.accept(index);
+                    return database.log()
+                            .substring(before)
+                            .lines()
+                            .filter(line -> line.matches(".*LOG: +(execute|statement).*: select .*"))
+                            .count();
+                })
+                .min()
+                .orElseThrow();
     }
 
     @Test

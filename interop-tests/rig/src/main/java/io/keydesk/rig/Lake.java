@@ -2,6 +2,7 @@ package io.keydesk.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -62,14 +63,16 @@ public record Lake(String root, @Nullable Minio minio) {
                     .map(key -> BUCKET + key)
                     .toList();
         }
-        try (Stream<Path> all = Files.exists(file(folder)) ? Files.walk(file(folder)) : Stream.empty()) {
-            return all.filter(path -> !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS))
-                    .map(path -> "file://" + path)
-                    .sorted()
-                    .toList();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        return filesIn(file(folder)).map(path -> "file://" + path).sorted().toList();
+    }
+
+    /** {@code Files.walk} would fail if the server deleted a file meanwhile. */
+    private static Stream<Path> filesIn(Path path) {
+        if (!Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            return Files.exists(path, LinkOption.NOFOLLOW_LINKS) ? Stream.of(path) : Stream.empty();
         }
+        return Stream.of(requireNonNullElse(path.toFile().list(), new String[0]))
+                .flatMap(name -> filesIn(path.resolve(name)));
     }
 
     public void delete(String location) {
