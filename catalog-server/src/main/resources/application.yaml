@@ -23,8 +23,6 @@ spring:
     properties:
       hibernate.query.in_clause_parameter_padding: true
       # These spare each start the set-up of what no entity uses.
-      hibernate.enhancer.enableDirtyTracking: false
-      hibernate.enhancer.enableLazyInitialization: false
       hibernate.xml_mapping_enabled: false
       hibernate.type.json_format_mapper: org.hibernate.type.format.jackson.Jackson3JsonFormatMapper
       jakarta.persistence.validation.mode: none
