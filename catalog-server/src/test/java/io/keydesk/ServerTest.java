@@ -12,11 +12,16 @@ import io.keydesk.rig.Scratch;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Tools;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -104,6 +109,27 @@ public abstract class ServerTest {
     /** Changes whenever a governance change commits. */
     protected static long epoch() {
         return sql().queryForObject("select epoch from clock", Long.class);
+    }
+
+    /** Counts the threads that are inside a method, which is given as {@code Class.method}. */
+    protected static long threadsIn(String method) {
+        return Thread.getAllStackTraces().values().stream()
+                .filter(stack -> Arrays.stream(stack)
+                        .anyMatch(frame -> (frame.getClassName() + "." + frame.getMethodName()).endsWith(method)))
+                .count();
+    }
+
+    /** Locks the rows of a query, as another replica might, until the connection is rolled back or closed. */
+    protected static Connection lock(String query, Object... parameters) throws SQLException {
+        Connection connection = bean(DataSource.class).getConnection();
+        connection.setAutoCommit(false);
+        try (PreparedStatement statement = connection.prepareStatement(query + " for update")) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setObject(i + 1, parameters[i]);
+            }
+            statement.executeQuery().close();
+        }
+        return connection;
     }
 
     protected static void eventually(Runnable assertion) {

@@ -25,6 +25,7 @@ import java.util.UUID;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,21 @@ public class GrantStore {
 
     /** Returns what these principals hold on the object. The cost does not grow with what others hold on it. */
     public List<Grant> heldBy(Set<UUID> principalIds, UUID securableId) {
+        return held(principalIds, securableId, principalIds, UnaryOperator.identity());
+    }
+
+    /**
+     * Does what {@link #heldBy} does, but may leave out a grant if another gives the same privilege for at least as long. That is all
+     * that a decision needs, and keeps its cost the same for a caller in hundreds of groups.
+     */
+    public List<Grant> decisiveFor(Set<UUID> principalIds, UUID securableId) {
+        return principalIds.size() <= FEW_PRINCIPALS
+                ? heldBy(principalIds, securableId)
+                : held(principalIds, securableId, new DecisiveSlot(principalIds), GrantStore::longestOfEach);
+    }
+
+    /** @param toKeep chooses what the cache keeps in this slot, of the principals' grants on an object that has many */
+    private List<Grant> held(Set<UUID> principalIds, UUID securableId, Object slot, UnaryOperator<List<Grant>> toKeep) {
         if (!cache.isOpen()) {
             return principalIds.size() <= GrantQueries.MAX_PRINCIPALS_QUERIED_SINGLY
                     ? queries.heldBy(principalIds, securableId)
@@ -78,26 +94,8 @@ public class GrantStore {
         return inForce(
                 cache.get(
                         securableId,
-                        principalIds,
-                        () -> weighed(queries.heldBy(principalIds, securableId), principalIds.size())),
-                any -> true);
-    }
-
-    /**
-     * Does what {@link #heldBy} does, but may leave out a grant if another gives the same privilege for at least as long. That is all
-     * that a decision needs, and keeps its cost the same for a caller in hundreds of groups.
-     */
-    public List<Grant> decisiveFor(Set<UUID> principalIds, UUID securableId) {
-        if (principalIds.size() <= FEW_PRINCIPALS
-                || !cache.isOpen()
-                || allIfFew(securableId).isPresent()) {
-            return heldBy(principalIds, securableId);
-        }
-        return inForce(
-                cache.get(
-                        securableId,
-                        new DecisiveSlot(principalIds),
-                        () -> weighed(longestOfEach(queries.heldBy(principalIds, securableId)), principalIds.size())),
+                        slot,
+                        () -> weighed(toKeep.apply(queries.heldBy(principalIds, securableId)), principalIds.size())),
                 any -> true);
     }
 

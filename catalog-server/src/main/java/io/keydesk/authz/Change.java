@@ -6,12 +6,18 @@ import io.keydesk.change.CatalogEvent;
 import io.keydesk.change.UnitOfWork;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
 
 /**
- * A change is a unit of work under the write lock that a caller was authorized for. It must record an audit row, or
+ * A change is a unit of work of governance that a caller was authorized for. It must record an audit row, or
  * nothing commits.
  */
 public final class Change implements UnitOfWork {
+    /** A token is checked when a request arrives, so no change that is under way depends on these. */
+    private static final Set<Operation> OF_TOKENS = Set.of(Operation.ISSUE_TOKEN, Operation.REVOKE_TOKEN);
+
     private final Authorized authorized;
     private final UnitOfWork work;
     private boolean recorded;
@@ -21,7 +27,7 @@ public final class Change implements UnitOfWork {
         this.work = work;
     }
 
-    /** Returns the answer that the gate gave under the write lock, where it cannot go stale. */
+    /** Returns the answer that the gate gave inside the transaction, where it cannot go stale. */
     public Authorized authorized() {
         return authorized;
     }
@@ -52,8 +58,30 @@ public final class Change implements UnitOfWork {
 
     @Override
     public void emit(CatalogEvent event) {
+        if (event instanceof CatalogEvent.Audited audited) {
+            recorded = true;
+            if (concernsEveryCatalog(audited.event())) {
+                reachBeyondCatalogs();
+            }
+        }
         work.emit(event);
-        recorded |= event instanceof CatalogEvent.Audited;
+    }
+
+    /** Each thing that a change alters is the subject of an audit row, so those rows tell how far it reaches. */
+    private boolean concernsEveryCatalog(AuditEvent event) {
+        AuditEvent.Subject subject = event.subject();
+        boolean isInCatalog = subject != null && subject.address().kind().isInCatalog();
+        return !isInCatalog && !OF_TOKENS.contains(authorized.operation());
+    }
+
+    @Override
+    public void reachBeyondCatalogs() {
+        work.reachBeyondCatalogs();
+    }
+
+    @Override
+    public void collidesWith(Predicate<Set<UUID>> check) {
+        work.collidesWith(check);
     }
 
     boolean isRecorded() {

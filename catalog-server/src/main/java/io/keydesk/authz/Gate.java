@@ -7,6 +7,7 @@ import com.google.common.base.Suppliers;
 import io.keydesk.acl.Grant;
 import io.keydesk.audit.AuditTrail;
 import io.keydesk.change.AuditEvent;
+import io.keydesk.change.CatalogLocks;
 import io.keydesk.core.Address;
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
@@ -46,6 +47,7 @@ public class Gate {
     private final EffectiveGrants grants;
 
     private final Restrictions restrictions;
+    private final CatalogLocks catalogLocks;
 
     Gate(
             Metastore metastore,
@@ -53,8 +55,10 @@ public class Gate {
             AuditTrail audit,
             Clock clock,
             EffectiveGrants grants,
-            Restrictions restrictions) {
+            Restrictions restrictions,
+            CatalogLocks catalogLocks) {
         this.restrictions = restrictions;
+        this.catalogLocks = catalogLocks;
         this.metastore = metastore;
         this.securables = securables;
         this.audit = audit;
@@ -349,7 +353,13 @@ public class Gate {
                 .filter(chain -> chain.get(0).parentId() == null);
     }
 
+    /** A change of governance may rely on what it looks up only once it has locked that object's catalog. */
+    void enterCatalogOf(List<Securable> chain) {
+        Securable.catalogOf(chain).ifPresent(catalogLocks::enter);
+    }
+
     private Resolved resolved(Caller caller, List<Securable> chain) {
+        enterCatalogOf(chain);
         List<UUID> ids = new ArrayList<>(chain.size());
         for (Securable level : chain) {
             ids.add(level.id());

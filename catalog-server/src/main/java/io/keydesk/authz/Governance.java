@@ -1,10 +1,12 @@
 package io.keydesk.authz;
 
+import io.keydesk.change.ChangeSize;
 import io.keydesk.change.UnitOfWork;
 import io.keydesk.change.UnitsOfWork;
 import io.keydesk.core.Address;
 import io.keydesk.identity.Principal;
 import io.keydesk.identity.PrincipalStore;
+import io.keydesk.object.Securable;
 import io.keydesk.request.RequestScope;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -39,23 +41,24 @@ public class Governance {
      *     UnitsOfWork#underWriteLock}
      */
     public <R> R change(Supplier<Authorized> authorize, Function<Change, R> action) {
-        Authorized beforeLock = authorizeBeforeLock(authorize);
-        return unitsOfWork.underWriteLock(
-                beforeLock.caller().actor(), work -> apply(beforeLock, authorize, action, work));
+        return change(ChangeSize.ORDINARY, authorize, action);
     }
 
-    /** Does what {@link #change} does for a change that may share its commit: see {@link UnitsOfWork#sharingWriteLock}. */
-    public <R> R smallChange(Supplier<Authorized> authorize, Function<Change, R> action) {
-        Authorized beforeLock = authorizeBeforeLock(authorize);
-        return unitsOfWork.sharingWriteLock(
-                beforeLock.caller().actor(), work -> apply(beforeLock, authorize, action, work));
+    /** Does the same for a change that is known to be small, or may be large. */
+    public <R> R change(ChangeSize size, Supplier<Authorized> authorize, Function<Change, R> action) {
+        return change(size, authorize.get(), authorize, action);
     }
 
-    private static Authorized authorizeBeforeLock(Supplier<Authorized> authorize) {
-        Authorized beforeLock = authorize.get();
+    /** @param beforeLock what {@code authorize} has just returned, for a use case that checks more with it before the lock */
+    public <R> R change(
+            ChangeSize size, Authorized beforeLock, Supplier<Authorized> authorize, Function<Change, R> action) {
         // A request for a token has no caller before this point.
         RequestScope.ticket().signIn(beforeLock.caller().id());
-        return beforeLock;
+        return unitsOfWork.change(
+                beforeLock.caller().actor(),
+                size,
+                Securable.catalogOf(beforeLock.levels).orElse(null),
+                work -> apply(beforeLock, authorize, action, work));
     }
 
     private <R> R apply(

@@ -47,6 +47,7 @@ public class TrashGate {
         List<DroppedObjects.Level> levels = dropped.chain(droppedId);
         List<Securable> chain =
                 levels.stream().map(DroppedObjects.Level::object).toList();
+        gate.enterCatalogOf(chain);
         List<UUID> ids = chain.stream().map(Securable::id).toList();
         Set<UUID> identities = grants.identitiesOf(caller);
         return new Resolved(

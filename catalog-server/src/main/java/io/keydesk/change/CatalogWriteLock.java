@@ -2,11 +2,9 @@ package io.keydesk.change;
 
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
-import io.keydesk.db.DeferredRows;
 import io.keydesk.db.RowLocks;
 import io.keydesk.db.Transactions;
 import io.keydesk.db.cache.CacheValidator;
-import io.keydesk.db.cache.ChangeLog;
 import io.keydesk.db.cache.PendingChange;
 import io.keydesk.request.AdmissionTicket;
 import io.keydesk.request.Bulkhead;
@@ -14,16 +12,13 @@ import io.keydesk.request.FairSemaphore;
 import io.keydesk.request.RequestScope;
 import io.keydesk.request.SharedResource;
 import jakarta.persistence.EntityManager;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
@@ -32,19 +27,20 @@ import org.springframework.stereotype.Component;
  * first and holds until it ends. Other packages reach it through {@link UnitsOfWork}.
  *
  * <p>Three guarantees follow. No other change can come between a check and the write that depends on it. Each transaction raises the epoch
- * by exactly one, which is how {@link CacheValidator} finds out what a cache has missed. And each change has a later time than the one
- * before, so that a time identifies a change, and history can be read as of any moment.
+ * by exactly one, which is how {@link CacheValidator} finds out what a cache has missed. And each change has a time of its own, later than
+ * that of any change that it could see, so that a time identifies a change, and history can be read as of any moment.
  *
  * <p>The price is that changes take turns. To keep a turn short, small changes that are waiting together share one transaction: the thread
  * that has the lock runs them one after another, and commits once. If any of them fails, all are rolled back and each tries again alone, so
- * no caller is told of another's failure. Reads and the commits of tables do not take this lock.
+ * no caller is told of another's failure. {@link LargeChanges} take their turn only to commit. Reads and the commits of tables do not take
+ * this lock.
  */
 @Component
 class CatalogWriteLock {
     /** A change that keeps meeting locked rows fails after this time. */
     private static final Duration MAX_RETRY_TIME = Duration.ofSeconds(10);
 
-    /** This is longer, because a drop or a restore of tens of thousands of objects can hold the lock for a long time. */
+    /** This is longer, because a large change that has to run under the lock can hold it for a long time. */
     private static final Duration MAX_WAIT_IN_QUEUE = Duration.ofSeconds(25);
 
     /** A change that has met a locked row leaves the lock to the others for this long. */
@@ -68,23 +64,14 @@ class CatalogWriteLock {
     private final Transactions transactions;
     private final Bulkhead bulkhead = new Bulkhead("The queue of changes", SharedResource.WRITE_LOCK);
     private final EpochStore epochs;
-    private final ChangeLog changeLog;
     private final CacheValidator cacheValidator;
-    private final Clock clock;
 
     CatalogWriteLock(
-            EntityManager entities,
-            Transactions transactions,
-            EpochStore epochs,
-            ChangeLog changeLog,
-            CacheValidator cacheValidator,
-            Clock clock) {
+            EntityManager entities, Transactions transactions, EpochStore epochs, CacheValidator cacheValidator) {
         this.entities = entities;
         this.transactions = transactions;
         this.epochs = epochs;
-        this.changeLog = changeLog;
         this.cacheValidator = cacheValidator;
-        this.clock = clock;
     }
 
     /**
@@ -105,7 +92,8 @@ class CatalogWriteLock {
     private <R> R runAlone(Function<Instant, R> change) {
         long deadline = System.nanoTime() + MAX_RETRY_TIME.toNanos();
         while (true) {
-            Optional<R> result = attempt(new QueuedChange<>(change, false));
+            QueuedChange<R> queued = new QueuedChange<>(change, false);
+            Optional<R> result = attempt(queued);
             if (result.isPresent()) {
                 return result.get();
             }
@@ -113,7 +101,8 @@ class CatalogWriteLock {
                 throw new Failure(
                         ErrorCode.UNAVAILABLE,
                         "Another transaction has locked a row in the database that this change needs."
-                                + " Nothing was changed; try again.");
+                                + " Nothing was changed; try again.",
+                        queued.rolledBackBy);
             }
             RequestScope.ticket().sleep(BACK_OFF);
         }
@@ -145,41 +134,41 @@ class CatalogWriteLock {
             if (Transactions.mayHaveCommitted(e) || (changes.size() == 1 && !RowLocks.isLockFailure(e))) {
                 changes.forEach(change -> change.fail(e));
             }
+            own.rolledBackBy = e;
         } catch (Error e) {
             // It may have struck after the commit, so no change may run again.
             changes.forEach(change -> change.fail(Transactions.stateUnknown(e)));
             throw e;
         } finally {
             changes.forEach(QueuedChange::sendBack);
-            own.ticket.setHoldsWriteLock(false);
-            queue.release(1);
+            endTurnIfHeld();
         }
     }
 
     private void commit(List<QueuedChange<?>> changes) {
         boolean committed = false;
         try {
-            committed = transactions.run(() -> {
+            transactions.run(() -> {
                 EpochStore.Epoch last = epochs.lock();
                 // Only now has the wait ended, since another replica may have had the row.
                 RequestScope.ticket().dropIfClientHasGone();
-                return RowLocks.withShortWaits(entities, () -> applyAfter(last, changes));
+                Reach reach = new Reach(/* aheadOfLock= */ false);
+                return reach.during(() -> RowLocks.withShortWaits(entities, () -> applyAfter(last, reach, changes)));
             });
+            committed = true;
         } finally {
             cacheValidator.endChange(committed);
         }
     }
 
-    /** Applies the first change, adds and applies those that it takes along, and moves to the next epoch. It returns true. */
-    private boolean applyAfter(EpochStore.Epoch last, List<QueuedChange<?>> changes) {
-        ChangeLog.Mark next = new ChangeLog.Mark(
-                last.mark().epoch() + 1, ThreadLocalRandom.current().nextLong());
-        PendingChange pending = cacheValidator.beginChange(last.mark(), next);
+    /** Applies the first change, adds and applies those that it takes along, and returns the epoch that they lead to. */
+    private EpochStore.Epoch applyAfter(EpochStore.Epoch last, Reach reach, List<QueuedChange<?>> changes) {
+        PendingChange pending = cacheValidator.beginChange(last.mark());
         long sharingEnds = System.nanoTime() + MAX_TIME_TO_SHARE.toNanos();
         Instant now = last.lastChangeAt();
         for (int index = 0; index < changes.size(); index++) {
             QueuedChange<?> change = changes.get(index);
-            now = timeAfter(now);
+            now = epochs.timeAfter(now, /* aheadOfLock= */ false);
             change.run(now, pending);
             // The next change must find this one's rows, also with plain SQL.
             entities.flush();
@@ -188,10 +177,7 @@ class CatalogWriteLock {
                 takeAlongNext(changes);
             }
         }
-        DeferredRows.writeAll();
-        changeLog.write(pending);
-        epochs.advanceTo(new EpochStore.Epoch(next, now));
-        return true;
+        return epochs.advance(last, pending, reach, now);
     }
 
     private void takeAlongNext(List<QueuedChange<?>> changes) {
@@ -204,9 +190,16 @@ class CatalogWriteLock {
         });
     }
 
-    /** Another replica's clock may be ahead of this one's, and no two changes may have the same time. */
-    private Instant timeAfter(Instant lastChangeAt) {
-        Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
-        return now.isAfter(lastChangeAt) ? now : lastChangeAt.plus(1, ChronoUnit.MICROS);
+    /** Waits in the queue for a change whose transaction is open already, and which will lock the row itself. */
+    void takeTurn() {
+        queue.acquire(1);
+        RequestScope.ticket().setHoldsWriteLock(true);
+    }
+
+    void endTurnIfHeld() {
+        if (queue.isHeldByThisThread()) {
+            RequestScope.ticket().setHoldsWriteLock(false);
+            queue.release(1);
+        }
     }
 }

@@ -19,6 +19,10 @@ final class QueuedChange<R> {
     /** Tells whether the change may share a transaction with others. */
     final boolean mayShare;
 
+    /** This is the error that ended the transaction, if one did and the change ran on its own request's thread. */
+    @Nullable
+    RuntimeException rolledBackBy;
+
     private final RequestScope scope = RequestScope.current();
     private final Function<Instant, R> change;
     private final CompletableFuture<Boolean> committed = new CompletableFuture<>();

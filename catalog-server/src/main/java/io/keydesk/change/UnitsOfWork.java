@@ -3,7 +3,11 @@ package io.keydesk.change;
 import io.keydesk.db.Transactions;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
@@ -18,16 +22,38 @@ public class UnitsOfWork {
         public void emit(CatalogEvent event) {
             listeners.publishEvent(event);
         }
+
+        @Override
+        public void reachBeyondCatalogs() {
+            Reach.current().goBeyondCatalogs();
+        }
+
+        @Override
+        public void collidesWith(Predicate<Set<UUID>> check) {
+            Reach.current().collisionChecks.add(check);
+        }
     }
 
     private final CatalogWriteLock writeLock;
+    private final LargeChanges largeChanges;
+    private final CatalogLocks catalogLocks;
+    private final CatalogQueue catalogQueue;
     private final Transactions transactions;
     private final ApplicationEventPublisher listeners;
     private final Clock clock;
 
     UnitsOfWork(
-            CatalogWriteLock writeLock, Transactions transactions, ApplicationEventPublisher listeners, Clock clock) {
+            CatalogWriteLock writeLock,
+            LargeChanges largeChanges,
+            CatalogLocks catalogLocks,
+            CatalogQueue catalogQueue,
+            Transactions transactions,
+            ApplicationEventPublisher listeners,
+            Clock clock) {
         this.writeLock = writeLock;
+        this.largeChanges = largeChanges;
+        this.catalogLocks = catalogLocks;
+        this.catalogQueue = catalogQueue;
         this.transactions = transactions;
         this.listeners = listeners;
         this.clock = clock;
@@ -39,15 +65,35 @@ public class UnitsOfWork {
      * @param change is rolled back and run again if it meets a locked row, so it must have no effect outside its transaction
      */
     public <R> R underWriteLock(Actor actor, Function<UnitOfWork, R> change) {
-        return writeLock.runLocked(now -> change.apply(new OpenUnitOfWork(actor, now, listeners)));
+        return change(actor, ChangeSize.ORDINARY, null, work -> {
+            work.reachBeyondCatalogs();
+            return change.apply(work);
+        });
     }
 
     /**
-     * Does what {@link #underWriteLock} does for a change that takes a few milliseconds, and lets it share a transaction with others of its
-     * kind. It may then run on another thread, where it finds its {@code RequestScope} and no other thread-local variable.
+     * Does what {@link #underWriteLock} does, for a change that keeps within catalogs unless it calls
+     * {@link UnitOfWork#reachBeyondCatalogs}.
+     *
+     * @param catalogId the catalog in which the change begins, or null if it begins in none
      */
-    public <R> R sharingWriteLock(Actor actor, Function<UnitOfWork, R> change) {
-        return writeLock.runSharing(now -> change.apply(new OpenUnitOfWork(actor, now, listeners)));
+    public <R> R change(Actor actor, ChangeSize size, @Nullable UUID catalogId, Function<UnitOfWork, R> change) {
+        Function<Instant, R> inCatalog = now -> {
+            if (catalogId != null) {
+                catalogLocks.enter(catalogId);
+            }
+            return change.apply(new OpenUnitOfWork(actor, now, listeners));
+        };
+        if (size == ChangeSize.LARGE && catalogId != null) {
+            return catalogQueue.runLarge(
+                    catalogId,
+                    () -> largeChanges
+                            .tryAheadOfLock(catalogId, inCatalog)
+                            .orElseGet(() -> writeLock.runLocked(inCatalog)));
+        }
+        return catalogQueue.run(
+                catalogId,
+                () -> size == ChangeSize.SMALL ? writeLock.runSharing(inCatalog) : writeLock.runLocked(inCatalog));
     }
 
     /** Runs work that locks its own rows and changes nothing that decides access, such as a table's commit. */

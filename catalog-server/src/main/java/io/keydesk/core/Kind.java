@@ -37,6 +37,11 @@ public enum Kind {
         };
     }
 
+    /** Tells whether an object of this kind is a catalog, or lies in one. */
+    public boolean isInCatalog() {
+        return levels().contains(CATALOG);
+    }
+
     /** Returns the kind whose names this kind competes for. Siblings in one name space cannot share a name. */
     public Kind nameSpace() {
         return this == STAGING_TABLE ? TABLE : this;

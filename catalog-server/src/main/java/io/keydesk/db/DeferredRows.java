@@ -39,15 +39,26 @@ public final class DeferredRows<T> {
     }
 
     private final Consumer<List<T>> writer;
+    private final int maxRowsKept;
 
     public DeferredRows(Consumer<List<T>> writer) {
+        this(writer, MAX_ROWS_KEPT);
+    }
+
+    private DeferredRows(Consumer<List<T>> writer, int maxRowsKept) {
         this.writer = writer;
+        this.maxRowsKept = maxRowsKept;
+    }
+
+    /** Keeps the rows however many they are, which suits a writer that takes a lock which others need. */
+    public static <T> DeferredRows<T> untilCommit(Consumer<List<T>> writer) {
+        return new DeferredRows<>(writer, Integer.MAX_VALUE);
     }
 
     public void add(T row) {
         Batch<T> batch = batchOfTransaction();
         batch.rows.add(row);
-        if (batch.rows.size() == MAX_ROWS_KEPT) {
+        if (batch.rows.size() == maxRowsKept) {
             batch.write();
         }
     }

@@ -38,7 +38,7 @@ public record OverlapQuery<R>(JdbcTemplate sql, String select, RowMapper<R> mapp
         found.addAll(SqlBatches.of(
                 exactPaths,
                 some -> sql.query(
-                        select + " where path in (?" + ", ?".repeat(some.size() - 1) + ")",
+                        select + " where " + SqlBatches.isOneOf("path", some.size()),
                         mapper,
                         some.stream().map(StoragePath::key).toArray())));
         return List.copyOf(found);
@@ -49,8 +49,8 @@ public record OverlapQuery<R>(JdbcTemplate sql, String select, RowMapper<R> mapp
         List<byte[]> ancestors = folder.ancestorKeys();
         return sql
                 .query(
-                        select + " where path > ? and path < ? union all " + select + " where path in (?"
-                                + ", ?".repeat(ancestors.size() - 1) + ")",
+                        select + " where path > ? and path < ? union all " + select + " where "
+                                + SqlBatches.isOneOf("path", ancestors.size()),
                         mapper,
                         Stream.concat(Stream.of(folder.key(), folder.endKey()), ancestors.stream())
                                 .toArray())

@@ -15,6 +15,11 @@ public final class SqlBatches {
 
     private SqlBatches() {}
 
+    /** Returns the condition that a column has one of this many values, each of which is a parameter. */
+    public static String isOneOf(String column, int values) {
+        return column + " in (?" + ", ?".repeat(values - 1) + ")";
+    }
+
     /** Runs the query for each batch of the keys, and joins the results. It runs nothing if there are no keys. */
     public static <K, R> List<R> of(Collection<K> keys, Function<List<K>, List<R>> query) {
         List<K> all = List.copyOf(keys);

@@ -8,6 +8,7 @@ import io.keydesk.authz.Change;
 import io.keydesk.authz.Gate;
 import io.keydesk.authz.Governance;
 import io.keydesk.authz.Operation;
+import io.keydesk.change.ChangeSize;
 import io.keydesk.core.Address;
 import io.keydesk.core.Failure;
 import io.keydesk.core.Name;
@@ -119,6 +120,7 @@ public class GrantBatchService {
         checkNotEmpty(items);
         Map<Address, Authorized> objects = new HashMap<>();
         return governance.change(
+                ChangeSize.of(items.size()),
                 () -> authorizeAll(caller, items, objects),
                 change -> mapItems(
                         items, item -> applyItem(change, requireNonNull(objects.get(item.address())), item.change())));

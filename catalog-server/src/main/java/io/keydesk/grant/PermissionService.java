@@ -11,6 +11,7 @@ import io.keydesk.authz.Gate;
 import io.keydesk.authz.Governance;
 import io.keydesk.authz.Operation;
 import io.keydesk.authz.Resolved;
+import io.keydesk.change.ChangeSize;
 import io.keydesk.core.Address;
 import io.keydesk.core.Failure;
 import io.keydesk.core.Kind;
@@ -43,8 +44,6 @@ import org.springframework.stereotype.Service;
 @Service
 public class PermissionService {
     private static final int MAX_CHANGES = 1000;
-
-    private static final int MAX_CHANGES_OF_SMALL_REQUEST = 10;
 
     /** A principal with the privileges that it holds directly on an object, apart from ownership. */
     record Holder(Principal principal, Set<Privilege> privileges) {}
@@ -130,9 +129,7 @@ public class PermissionService {
     public Map<String, Set<Privilege>> update(Caller caller, Address address, List<GrantChange> changes) {
         checkCount(changes);
         Supplier<Authorized> authorize = () -> gate.require(caller, Operation.CHANGE_GRANTS, address);
-        return changes.size() <= MAX_CHANGES_OF_SMALL_REQUEST
-                ? governance.smallChange(authorize, change -> applyAll(change, changes))
-                : governance.change(authorize, change -> applyAll(change, changes));
+        return governance.change(ChangeSize.of(changes.size()), authorize, change -> applyAll(change, changes));
     }
 
     private Map<String, Set<Privilege>> applyAll(Change change, List<GrantChange> changes) {

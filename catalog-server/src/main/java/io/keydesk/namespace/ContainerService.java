@@ -6,6 +6,7 @@ import io.keydesk.authz.Change;
 import io.keydesk.authz.Gate;
 import io.keydesk.authz.Governance;
 import io.keydesk.authz.Operation;
+import io.keydesk.change.ChangeSize;
 import io.keydesk.core.Address;
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
@@ -167,7 +168,8 @@ public class ContainerService {
     }
 
     public void drop(Caller caller, Address address, boolean force) {
-        governance.change(caller, Operation.DROP, address, change -> {
+        ChangeSize size = force ? ChangeSize.LARGE : ChangeSize.ORDINARY;
+        governance.change(size, () -> gate.require(caller, Operation.DROP, address), change -> {
             if (force) {
                 // It would also drop volumes, models and functions.
                 gate.requireFullToken(change.authorized());

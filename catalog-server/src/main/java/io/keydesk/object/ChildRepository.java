@@ -12,10 +12,12 @@ import org.springframework.data.repository.Repository;
 
 /** Reads pages of an object's children in the order of their names, and leaves long details out. */
 interface ChildRepository extends Repository<SecurableRow, UUID> {
+
+    String SIBLINGS = "from SecurableRow s where s.parentId = :parent and s.nameSpace = :nameSpace and s.slot = :slot ";
     String AFTER = "select new io.keydesk.object.ChildRow(s.id, s.kind, s.name,"
             + " case when octet_length(s.details) <= " + PageSpace.ORDINARY_ITEM + " then s.details end,"
             + " octet_length(s.details), s.createdBy, s.createdAt, s.updatedBy, s.updatedAt) "
-            + SecurableRepository.SIBLINGS + "and s.foldedName > :after";
+            + SIBLINGS + "and s.foldedName > :after";
 
     /** The constant columns let H2 see that its index already has this order. */
     String IN_ORDER = " order by s.parentId, s.nameSpace, s.slot, s.foldedName";

@@ -71,15 +71,20 @@ public class DroppedObjects {
                 .toList();
     }
 
-    /** Finds a table of the drop whose Iceberg UUID belongs to a live table, or to one that was dropped later. */
-    public Optional<Securable> findTableRegisteredAgain(DropId drop) {
-        OffsetDateTime droppedAt = SqlTime.of(drop.droppedAt());
+    /** Returns the ids of the drop's Iceberg tables, by the UUIDs in their own metadata. */
+    public Map<UUID, UUID> tablesByFormatId(DropId drop) {
         Map<UUID, UUID> tableByFormatId = new HashMap<>();
         sql.sql("select format_id, id from securable where dropped_at = ? and format_id is not null")
-                .param(droppedAt)
+                .param(SqlTime.of(drop.droppedAt()))
                 .query(row -> {
                     tableByFormatId.put(row.getObject(1, UUID.class), row.getObject(2, UUID.class));
                 });
+        return tableByFormatId;
+    }
+
+    /** Finds one of {@link #tablesByFormatId} whose UUID belongs to a live table, or to one that was dropped later. */
+    public Optional<Securable> findTableRegisteredAgain(DropId drop, Map<UUID, UUID> tableByFormatId) {
+        OffsetDateTime droppedAt = SqlTime.of(drop.droppedAt());
         List<UUID> reused = SqlBatches.of(tableByFormatId.keySet(), batch -> formatIdsInUseAfter(droppedAt, batch));
         return reused.stream().findFirst().map(tableByFormatId::get).flatMap(this::object);
     }

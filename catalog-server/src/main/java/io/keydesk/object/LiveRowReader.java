@@ -2,28 +2,24 @@ package io.keydesk.object;
 
 import io.keydesk.core.Kind;
 import io.keydesk.core.Name;
-import jakarta.persistence.EntityManager;
+import io.keydesk.db.PlainReads;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.util.Optional;
 import java.util.UUID;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Reads one live object, as every request does that misses the cache. It does without JPA, which would cost more than the statement. */
+/** Reads one live object, as every request does that misses the cache. */
 @Component
 class LiveRowReader {
     private static final String SELECT =
             "select id, parent_id, kind, name, details, created_by, created_at, updated_by, updated_at from securable where ";
 
-    private final JdbcTemplate sql;
-    private final EntityManager entities;
+    private final PlainReads sql;
 
-    LiveRowReader(JdbcTemplate sql, EntityManager entities) {
+    LiveRowReader(PlainReads sql) {
         this.sql = sql;
-        this.entities = entities;
     }
 
     Optional<SecurableRow> named(UUID parentId, Kind nameSpace, Name name) {
@@ -40,9 +36,6 @@ class LiveRowReader {
     }
 
     private Optional<SecurableRow> read(String query, Object... values) {
-        if (TransactionSynchronizationManager.isActualTransactionActive()) {
-            entities.flush();
-        }
         return sql.query(query, LiveRowReader::row, values).stream().findFirst();
     }
 

@@ -53,6 +53,13 @@ public record Securable(
         return new Securable(id, parentId, kind, name, newDetails, created, stamp);
     }
 
+    /** Returns the id of the catalog in a chain, or empty if the chain leads to the metastore, a credential or an external location. */
+    public static Optional<UUID> catalogOf(List<Securable> chain) {
+        return chain.size() > 1 && chain.get(1).kind() == Kind.CATALOG
+                ? Optional.of(chain.get(1).id())
+                : Optional.empty();
+    }
+
     /** Returns the full name of the last object of a chain, which is the metastore and each level down to that object. */
     public static Address addressOf(List<Securable> chain) {
         Name[] parts = new Name[chain.size() - 1];

@@ -13,7 +13,6 @@ import org.springframework.data.repository.Repository;
 
 /** Reads the rows of objects. A query finds dropped ones too, unless it tests the slot or the time of the drop. */
 interface SecurableRepository extends Repository<SecurableRow, UUID> {
-    String SIBLINGS = "from SecurableRow s where s.parentId = :parent and s.nameSpace = :nameSpace and s.slot = :slot ";
 
     Optional<SecurableRow> findByParentIdIsNull();
 

@@ -1,7 +1,5 @@
 package io.keydesk.search;
 
-import io.keydesk.core.ErrorCode;
-import io.keydesk.core.Failure;
 import io.keydesk.db.ConnectionPool;
 import io.keydesk.db.cache.SharedRead;
 import java.sql.Connection;
@@ -28,13 +26,13 @@ class SearchClock {
         try {
             return shared.read(null);
         } catch (SQLException | InterruptedException e) {
-            throw new Failure(ErrorCode.UNAVAILABLE, "The database is unavailable or busy. Try again.", e);
+            throw SharedRead.unavailable(e);
         }
     }
 
     /** The statement serves every search that waits, so it counts against nobody's share of the pool. */
     private long read() throws SQLException {
-        try (Connection connection = pool.getConnectionAtOnce();
+        try (Connection connection = SharedRead.withTimeout(pool.getConnectionAtOnce());
                 PreparedStatement query = connection.prepareStatement("select version from search_clock where id = 1");
                 ResultSet row = query.executeQuery()) {
             row.next();

@@ -179,6 +179,13 @@ class SearchIndex {
 
     private void apply(SearchTextReader.Row row, boolean afresh) {
         lastRead = row;
+        if (!afresh && row.contentsVersion() > position.version()) {
+            reader.forEachWithin(row.item(), within -> index(within, false));
+        }
+        index(row, afresh);
+    }
+
+    private void index(SearchTextReader.Row row, boolean afresh) {
         if (!afresh) {
             items.invalidate(row.item().id());
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.collect.Lists;
 import io.keydesk.core.Kind;
 import io.keydesk.core.Name;
 import java.sql.ResultSet;
@@ -21,6 +22,7 @@ import org.springframework.stereotype.Component;
 @Component
 class SearchTextReader {
     private static final int BATCH_SIZE = 5000;
+    private static final int IDS_PER_READ = 500;
     private static final UUID LOWEST_ID = new UUID(0, 0);
 
     /** Longer words are left out of a batch and read alone, or a batch of wide tables would fill the heap. */
@@ -31,8 +33,8 @@ class SearchTextReader {
             """
             select t.version, t.id, s.parent_id, s.kind, s.folded_name, t.comment, t.columns, s.dropped_at,
                    (select max(p.name) from privilege_grant g join principal p on p.id = g.principal_id
-                    where g.securable_id = t.id and g.privilege = 'OWNER' and g.revoked_at is null), t.tags
-            from (select version, id, %s as comment, %s as columns, %s as tags from search_text where %%s) t
+                    where g.securable_id = t.id and g.privilege = 'OWNER' and g.revoked_at is null), t.tags, t.contents_version
+            from (select version, contents_version, id, %s as comment, %s as columns, %s as tags from search_text where %%s) t
             join securable s on s.id = t.id
             order by t.version, t.id""".formatted(IF_SHORT.formatted("comment"), IF_SHORT.formatted("columns"), IF_SHORT.formatted("tags"));
     private static final String CHANGED_ROWS =
@@ -42,9 +44,10 @@ class SearchTextReader {
     /**
      * An object as one version of the search text has it.
      *
+     * @param contentsVersion the version at which all that the object holds was last dropped or restored with it, or 0
      * @param complete false if its words were too long for a batch, and are yet to be read
      */
-    record Row(long version, SearchIndex.Item item, boolean dropped, boolean complete) {}
+    record Row(long version, long contentsVersion, SearchIndex.Item item, boolean dropped, boolean complete) {}
 
     private final JdbcClient sql;
     private final Interner<UUID> parents = Interners.newWeakInterner();
@@ -81,6 +84,23 @@ class SearchTextReader {
         }
     }
 
+    /** Visits all that lies in a catalog or schema, dropped or not. Any other object holds nothing. */
+    void forEachWithin(SearchIndex.Item container, Consumer<Row> visitor) {
+        if (container.kind() != Kind.CATALOG && container.kind() != Kind.SCHEMA) {
+            return;
+        }
+        List<UUID> childIds = sql.sql("select id from securable where parent_id = ?")
+                .param(container.id())
+                .query((row, number) -> row.getObject(1, UUID.class))
+                .list();
+        for (List<UUID> some : Lists.partition(childIds, IDS_PER_READ)) {
+            forEachOf(some, child -> {
+                forEachWithin(child.item(), visitor);
+                visitor.accept(child);
+            });
+        }
+    }
+
     void forEachOf(Collection<UUID> ids, Consumer<Row> visitor) {
         sql.sql(ROWS_BY_ID)
                 .param(ids.toArray(UUID[]::new))
@@ -107,12 +127,13 @@ class SearchTextReader {
                         item.owner()))
                 .optional();
         boolean purgedMeanwhile = found.isEmpty();
-        return new Row(row.version(), found.orElse(item), purgedMeanwhile, true);
+        return new Row(row.version(), row.contentsVersion(), found.orElse(item), purgedMeanwhile, true);
     }
 
     private Row row(ResultSet row, int number) throws SQLException {
         return new Row(
                 row.getLong(1),
+                row.getLong(11),
                 new SearchIndex.Item(
                         row.getObject(2, UUID.class),
                         parents.intern(row.getObject(3, UUID.class)),

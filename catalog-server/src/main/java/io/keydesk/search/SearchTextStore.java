@@ -25,6 +25,11 @@ class SearchTextStore {
     private final EntityManager entities;
     private final DeferredRows<Object[]> newRows = new DeferredRows<>(this::insert);
 
+    /** These wait for the end of the transaction, since a large change must not lock the version counter while it works. */
+    private final DeferredRows<UUID> droppedOrRestored = DeferredRows.untilCommit(this::touchWithContents);
+
+    private final DeferredRows<Object[]> newTags = DeferredRows.untilCommit(this::replaceTags);
+
     SearchTextStore(JdbcClient sql, JdbcTemplate template, EntityManager entities) {
         this.sql = sql;
         this.template = template;
@@ -57,12 +62,12 @@ class SearchTextStore {
 
     @EventListener
     void on(CatalogEvent.ObjectsDropped event) {
-        touchAll(event.ids());
+        droppedOrRestored.add(event.topId());
     }
 
     @EventListener
     void on(CatalogEvent.ObjectsRestored event) {
-        touchAll(event.ids());
+        droppedOrRestored.add(event.topId());
     }
 
     @EventListener
@@ -99,11 +104,15 @@ class SearchTextStore {
                 id);
     }
 
-    /** Gives the rows a new version without new words, so that the index reads their objects again. */
-    private void touchAll(List<UUID> ids) {
+    /** Gives the rows a new version without new words, so that the index reads their objects again, and all that those hold. */
+    private void touchWithContents(List<UUID> ids) {
         newRows.write();
         raiseVersion();
-        SqlBatches.update(template, "update search_text set version = " + CURRENT_VERSION + " where id = any(?)", ids);
+        SqlBatches.update(
+                template,
+                "update search_text set version = %1$s, contents_version = %1$s where id = any(?)"
+                        .formatted(CURRENT_VERSION),
+                ids);
     }
 
     private void touchOwnedBy(UUID principalId) {
@@ -133,9 +142,12 @@ class SearchTextStore {
 
     @EventListener
     void on(TagsChanged event) {
-        write(
-                "update search_text set tags = ?, version = " + CURRENT_VERSION + " where id = ?",
-                SearchWords.ofTags(event.tags()),
-                event.securableId());
+        newTags.add(new Object[] {SearchWords.ofTags(event.tags()), event.securableId()});
+    }
+
+    private void replaceTags(List<Object[]> rows) {
+        newRows.write();
+        raiseVersion();
+        template.batchUpdate("update search_text set tags = ?, version = " + CURRENT_VERSION + " where id = ?", rows);
     }
 }

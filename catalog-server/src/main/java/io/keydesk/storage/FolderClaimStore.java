@@ -4,11 +4,13 @@ import io.keydesk.change.CatalogEvent;
 import io.keydesk.change.UnitOfWork;
 import io.keydesk.core.StoragePath;
 import io.keydesk.db.OverlapQuery;
+import io.keydesk.db.SqlBatches;
 import io.keydesk.db.cache.CacheTags;
 import io.keydesk.db.cache.ReadCache;
 import jakarta.persistence.EntityManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -107,13 +109,16 @@ public class FolderClaimStore {
 
     /** The purpose is no condition of the query, or H2 might walk all claims that have it. */
     private static String claimsOn(List<byte[]> paths) {
-        return SELECT + " where path in (?" + ", ?".repeat(paths.size() - 1) + ")";
+        return SELECT + " where " + SqlBatches.isOneOf("path", paths.size());
     }
 
     /** Finds out in one statement what the folder lies in and what it holds. */
     Surroundings around(StoragePath folder) {
+        return around(folder, List.of(Purpose.DATA, Purpose.MANAGED_STORAGE, Purpose.EXTERNAL_LOCATION));
+    }
+
+    private Surroundings around(StoragePath folder, List<Purpose> purposes) {
         List<byte[]> ancestors = folder.ancestorKeys();
-        List<Purpose> purposes = List.of(Purpose.DATA, Purpose.MANAGED_STORAGE, Purpose.EXTERNAL_LOCATION);
         JdbcClient.StatementSpec query = sql.sql(claimsOn(ancestors) + AND_FIRST_WITHIN.repeat(purposes.size()))
                 .params(ancestors);
         for (Purpose purpose : purposes) {
@@ -193,13 +198,23 @@ public class FolderClaimStore {
         return new OverlapQuery<>(template, SELECT, FolderClaimStore::claim, Claim::path).with(folders);
     }
 
+    /** Returns the folders that these objects claim or have released. */
+    public List<StoragePath> foldersOfAny(Collection<UUID> securableIds) {
+        return SqlBatches.of(
+                securableIds,
+                some -> sql.sql("select path from claim where securable_id = any(?)")
+                        .param(some.toArray(UUID[]::new))
+                        .query((row, number) -> StoragePath.ofKey(row.getBytes(1)))
+                        .list());
+    }
+
     /** Counts the folders of objects and storage roots that lie in this one. */
     public long countWithin(StoragePath path) {
         return rows.countBetween(path.key(), path.endKey());
     }
 
     public boolean anyOverlaps(Purpose purpose, StoragePath path) {
-        return around(path).overlaps(purpose);
+        return around(path, List.of(purpose)).overlaps(purpose);
     }
 
     /** Marks the claims in a folder that its external location is leaving. */

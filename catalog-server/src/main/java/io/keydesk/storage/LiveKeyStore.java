@@ -3,6 +3,7 @@ package io.keydesk.storage;
 import io.keydesk.authz.LiveKey;
 import io.keydesk.core.StoragePath;
 import io.keydesk.db.OverlapQuery;
+import io.keydesk.db.SqlBatches;
 import io.keydesk.db.SqlTime;
 import io.keydesk.storage.listing.LiveListingStore;
 import java.sql.ResultSet;
@@ -90,7 +91,7 @@ public class LiveKeyStore {
     /** Tells whether someone else has a key that can write files which lie outside this folder and begin with its name. */
     boolean anyWritesBeside(StoragePath folder, UUID exceptHolderId) {
         List<byte[]> above = folder.parent().ancestorKeys();
-        return anyWrites("path in (?" + ", ?".repeat(above.size() - 1) + ")", above, exceptHolderId)
+        return anyWrites(SqlBatches.isOneOf("path", above.size()), above, exceptHolderId)
                 || anyWrites("path >= ? and path < ?", List.of(folder.nameKey(), folder.key()), exceptHolderId)
                 || anyWrites("path >= ? and path < ?", List.of(folder.endKey(), folder.endOfNameKey()), exceptHolderId);
     }

@@ -5,6 +5,7 @@ import io.keydesk.authz.Caller;
 import io.keydesk.authz.Gate;
 import io.keydesk.authz.Governance;
 import io.keydesk.authz.Operation;
+import io.keydesk.change.ChangeSize;
 import io.keydesk.change.UnitOfWork;
 import io.keydesk.core.Address;
 import io.keydesk.core.Failure;
@@ -96,8 +97,9 @@ public class TableCreation {
             return schema;
         };
         // A name that is found taken only under the lock rolls back every change that shares the transaction.
-        lifecycle.checkNameFree(authorize.get().target().id(), table.address());
-        return governance.smallChange(authorize, change -> {
+        Authorized beforeLock = authorize.get();
+        lifecycle.checkNameFree(beforeLock.id(), table.address());
+        return governance.change(ChangeSize.SMALL, beforeLock, authorize, change -> {
             UUID id = UUID.randomUUID();
             TableDetails details = new TableDetails(table.type(), table.format(), location);
             ObjectEntry created =
@@ -166,7 +168,7 @@ public class TableCreation {
             stagedAt(caller, location);
             return schema;
         };
-        return governance.smallChange(authorize, change -> {
+        return governance.change(ChangeSize.SMALL, authorize, change -> {
             Securable staged = stagedAt(caller, location);
             if (!change.authorized().target().id().equals(staged.parentId())) {
                 throw Failure.invalid("The storage_location was staged in another schema.");

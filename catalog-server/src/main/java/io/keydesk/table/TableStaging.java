@@ -7,6 +7,7 @@ import io.keydesk.authz.Caller;
 import io.keydesk.authz.Gate;
 import io.keydesk.authz.Governance;
 import io.keydesk.authz.Operation;
+import io.keydesk.change.ChangeSize;
 import io.keydesk.core.Address;
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
@@ -73,7 +74,7 @@ public class TableStaging {
 
     public ObjectEntry stage(Caller caller, Address address, Plan plan) {
         StoragePath folder = requireNonNull(plan.details().location());
-        return governance.smallChange(() -> authorize(caller, address, plan, folder), change -> {
+        return governance.change(ChangeSize.SMALL, () -> authorize(caller, address, plan, folder), change -> {
             ObjectEntry staged =
                     lifecycle.create(change, plan.id(), Kind.STAGING_TABLE, address.name(), plan.details());
             if (plan.managed()) {

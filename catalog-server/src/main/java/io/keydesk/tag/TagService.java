@@ -10,6 +10,7 @@ import io.keydesk.authz.Change;
 import io.keydesk.authz.Gate;
 import io.keydesk.authz.Governance;
 import io.keydesk.authz.Operation;
+import io.keydesk.change.ChangeSize;
 import io.keydesk.core.Address;
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
@@ -155,15 +156,19 @@ public class TagService {
         checkNotEmpty(edits);
         Function<Edit, Authorized> authorize =
                 edit -> gate.require(caller, Operation.APPLY_TAG, edit.target().object());
-        governance.change(() -> GrantBatchService.mapItems(edits, authorize).get(0), change -> {
-            Map<Address, Tagged> objects = new HashMap<>();
-            List<Tag> written = GrantBatchService.mapItems(
-                    edits,
-                    edit -> objects.computeIfAbsent(edit.target().object(), first -> new Tagged(authorize.apply(edit)))
-                            .write(change, edit));
-            objects.values().forEach(Tagged::announce);
-            return written;
-        });
+        governance.change(
+                ChangeSize.unshared(edits.size()),
+                () -> GrantBatchService.mapItems(edits, authorize).get(0),
+                change -> {
+                    Map<Address, Tagged> objects = new HashMap<>();
+                    List<Tag> written = GrantBatchService.mapItems(
+                            edits,
+                            edit -> objects.computeIfAbsent(
+                                            edit.target().object(), first -> new Tagged(authorize.apply(edit)))
+                                    .write(change, edit));
+                    objects.values().forEach(Tagged::announce);
+                    return written;
+                });
     }
 
     /**

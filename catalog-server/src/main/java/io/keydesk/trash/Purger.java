@@ -3,6 +3,7 @@ package io.keydesk.trash;
 import io.keydesk.authz.Operation;
 import io.keydesk.change.Actor;
 import io.keydesk.change.AuditEvent;
+import io.keydesk.change.ChangeSize;
 import io.keydesk.change.UnitOfWork;
 import io.keydesk.change.UnitsOfWork;
 import io.keydesk.core.Address;
@@ -58,13 +59,15 @@ class Purger {
             if (item.wasEmpty()) {
                 checkStillEmpty(item);
             }
-            if (!unitsOfWork.underWriteLock(ACTOR, work -> begin(work, item))) {
+            if (!unitsOfWork.change(ACTOR, ChangeSize.ORDINARY, item.catalogId(), work -> begin(work, item))) {
                 return;
             }
         }
         if (deleteFolders(item, shouldContinue)) {
-            unitsOfWork.underWriteLock(
+            unitsOfWork.change(
                     ACTOR,
+                    ChangeSize.unshared(item.objects()),
+                    item.catalogId(),
                     work -> applyIfStillDropped(
                             work, item, Operation.FINISH_PURGE, () -> drops.purge(work, item.dropId(), item.id())));
         }

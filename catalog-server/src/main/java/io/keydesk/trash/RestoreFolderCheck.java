@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /**
- * Checks that a restore can take back the folders that its drop released. It runs under the write lock, so it asks
+ * Checks that a restore can take back the folders that its drop released. A drop can have thousands, so it asks
  * about many folders in each statement.
  */
 @Component
@@ -55,7 +55,13 @@ class RestoreFolderCheck {
      */
     Map<StoragePath, UUID> checkFolders(Change change, TrashItem item) {
         Map<StoragePath, UUID> objectByFolder = new LinkedHashMap<>();
-        for (DroppedFolders.Claim released : droppedFolders.releasedClaims(item.dropId())) {
+        List<DroppedFolders.Claim> releasedClaims = droppedFolders.releasedClaims(item.dropId());
+        // Folders are shared by all catalogs, so an object of another may take one, or leave one, while a large restore
+        // works.
+        FolderIndex<DroppedFolders.Claim> wanted = new FolderIndex<>(releasedClaims, DroppedFolders.Claim::path);
+        change.collidesWith(changedIds -> claims.foldersOfAny(changedIds).stream()
+                .anyMatch(folder -> !wanted.overlapping(folder).isEmpty()));
+        for (DroppedFolders.Claim released : releasedClaims) {
             if (released.isStorageRoot()) {
                 checkOrRefuse(
                         item,

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One drop in the trash: an object, and all that was dropped with it.
  *
  * @param id the id of the object that the drop named
+ * @param catalogId the id of the catalog that the object is, or lay in
  * @param objects how many objects the drop took
  * @param wasEmpty whether a reconciliation dropped it because its files were missing
  * @param filesKept whether the drop asked to keep its files, so that its purge deletes none
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TrashItem(
         UUID id,
+        UUID catalogId,
         Kind kind,
         String fullName,
         int objects,

@@ -38,6 +38,7 @@ class TrashRow {
     TrashItem toItem() {
         return new TrashItem(
                 id,
+                catalogId,
                 Kind.valueOf(kind),
                 fullName,
                 objects,

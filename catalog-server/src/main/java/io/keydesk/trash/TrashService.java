@@ -12,6 +12,7 @@ import io.keydesk.authz.Governance;
 import io.keydesk.authz.Operation;
 import io.keydesk.authz.TrashGate;
 import io.keydesk.change.AuditEvent;
+import io.keydesk.change.ChangeSize;
 import io.keydesk.core.Address;
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
@@ -20,6 +21,7 @@ import io.keydesk.core.Name;
 import io.keydesk.core.Page;
 import io.keydesk.core.PageRequest;
 import io.keydesk.core.StoragePath;
+import io.keydesk.db.SqlBatches;
 import io.keydesk.object.DropWriter;
 import io.keydesk.object.DroppedObjects;
 import io.keydesk.object.NameHistory;
@@ -140,6 +142,7 @@ public class TrashService {
      */
     public Restored restore(Caller caller, UUID id, @Nullable Name newName) {
         return governance.change(
+                ChangeSize.unshared(item(id).objects()),
                 () -> trashGate.require(caller, Operation.RESTORE, item(id).id()),
                 change -> restoreItem(change, item(id), newName));
     }
@@ -156,7 +159,7 @@ public class TrashService {
             trashGate.require(change.caller(), Operation.RENAME_TABLE, item.id());
         }
         checkParentAndName(item, object, address);
-        checkNotRegisteredAgain(item);
+        checkNotRegisteredAgain(change, item);
         Map<StoragePath, UUID> folders = folderCheck.checkFolders(change, item);
         drops.restore(change, item.dropId(), item.id(), address.name());
         folderCheck.checkKeys(change.caller(), item, folders);
@@ -177,8 +180,14 @@ public class TrashService {
         }
     }
 
-    private void checkNotRegisteredAgain(TrashItem item) {
-        dropped.findTableRegisteredAgain(item.dropId()).ifPresent(table -> {
+    private void checkNotRegisteredAgain(Change change, TrashItem item) {
+        Map<UUID, UUID> tableByFormatId = dropped.tablesByFormatId(item.dropId());
+        if (tableByFormatId.isEmpty()) {
+            return;
+        }
+        change.collidesWith(changedIds -> SqlBatches.of(changedIds, dropped::objects).stream()
+                .anyMatch(other -> tableByFormatId.containsKey(other.details().formatId())));
+        dropped.findTableRegisteredAgain(item.dropId(), tableByFormatId).ifPresent(table -> {
             throw cannotRestore(
                     item,
                     "the Iceberg table " + table.name()

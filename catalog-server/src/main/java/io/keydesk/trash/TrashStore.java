@@ -62,7 +62,7 @@ public class TrashStore {
     @EventListener
     void on(CatalogEvent.ObjectsDropped drop) {
         Kind kind = drop.address().kind();
-        if (kind.levels().get(0) != Kind.CATALOG) {
+        if (!kind.isInCatalog()) {
             return;
         }
         Duration retention =

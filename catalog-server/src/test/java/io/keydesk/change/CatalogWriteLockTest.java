@@ -11,11 +11,9 @@ import io.keydesk.core.Kind;
 import io.keydesk.core.Name;
 import io.keydesk.db.Transactions;
 import io.keydesk.db.cache.CacheValidator;
-import io.keydesk.db.cache.ChangeLog;
 import io.keydesk.object.Securable;
 import io.keydesk.object.SecurableStore;
 import jakarta.persistence.EntityManager;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,9 +34,7 @@ class CatalogWriteLockTest extends ServerTest {
                 bean(EntityManager.class),
                 bean(Transactions.class),
                 bean(EpochStore.class),
-                bean(ChangeLog.class),
-                bean(CacheValidator.class),
-                Clock.systemUTC());
+                bean(CacheValidator.class));
         List<Instant> times = Collections.synchronizedList(new ArrayList<>());
         long before = epoch();
         race(8, i -> {

@@ -9,16 +9,13 @@ import io.keydesk.rig.Api;
 import io.keydesk.rig.Reply;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,32 +44,12 @@ class FairShareTest extends ServerTest {
         }
     }
 
-    /** Counts the threads that are inside a method, which is given as {@code Class.method}. */
-    private static long threadsIn(String method) {
-        return Thread.getAllStackTraces().values().stream()
-                .filter(stack -> Arrays.stream(stack)
-                        .anyMatch(frame -> (frame.getClassName() + "." + frame.getMethodName()).endsWith(method)))
-                .count();
-    }
-
     private static void othersAreServed() {
         admin.get(Api.ME).ok();
         admin.exchange(admin.token(), "").ok();
         site.newUser().get("/catalogs").ok();
         site.anonymous().get(site.url() + "/actuator/health/liveness").ok();
         assertThat(site.anonymous().isReady()).isTrue();
-    }
-
-    private static Connection lock(String query, Object... parameters) throws SQLException {
-        Connection connection = bean(DataSource.class).getConnection();
-        connection.setAutoCommit(false);
-        try (PreparedStatement statement = connection.prepareStatement(query + " for update")) {
-            for (int i = 0; i < parameters.length; i++) {
-                statement.setObject(i + 1, parameters[i]);
-            }
-            statement.executeQuery().close();
-        }
-        return connection;
     }
 
     private static double refusals() {

@@ -1,6 +1,5 @@
 package io.keydesk.db.cache;
 
-import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
 import io.keydesk.db.ConnectionPool;
 import io.keydesk.db.postgres.PrimaryCheck;
@@ -41,7 +40,6 @@ import org.springframework.stereotype.Component;
 @Component
 @DependsOnDatabaseInitialization
 public class CacheValidator {
-    private static final int TIMEOUT_MILLIS = 3000;
     private static final int MAX_TABLES_PER_STATEMENT = 16;
     private static final Duration MAX_WAIT_FOR_PREVIOUS_READ = Duration.ofMillis(20);
     private final ReentrantLock catchUpLock = new ReentrantLock();
@@ -112,7 +110,7 @@ public class CacheValidator {
             return sharedValidation.read(tableId);
         } catch (SQLException | InterruptedException e) {
             lastStatementFailed = true;
-            throw unavailable(e);
+            throw SharedRead.unavailable(e);
         }
     }
 
@@ -132,7 +130,7 @@ public class CacheValidator {
         // The statement serves every request that waits, so it counts against nobody's share of the pool.
         try (Connection connection = pool.getConnectionAtOnce()) {
             try {
-                Map<UUID, Long> versions = validateOn(withTimeout(connection), tableIds);
+                Map<UUID, Long> versions = validateOn(SharedRead.withTimeout(connection), tableIds);
                 lastStatementFailed = false;
                 return versions;
             } catch (SQLException e) {
@@ -188,7 +186,7 @@ public class CacheValidator {
 
     /** Returns the current version of each of these tables that exists. */
     public Map<UUID, Long> versions(List<UUID> tableIds) {
-        try (Connection connection = withTimeout(pool.getConnection());
+        try (Connection connection = SharedRead.withTimeout(pool.getConnection());
                 PreparedStatement query = connection.prepareStatement(
                         "select table_id, version from table_state where table_id = any(?)")) {
             query.setArray(1, connection.createArrayOf("uuid", tableIds.toArray(UUID[]::new)));
@@ -200,13 +198,22 @@ public class CacheValidator {
             }
             return versions;
         } catch (SQLException e) {
-            throw unavailable(e);
+            throw SharedRead.unavailable(e);
         }
     }
 
     /** Starts to collect what the current request's change makes stale. The request has just taken the write lock. */
-    public PendingChange beginChange(ChangeLog.Mark from, ChangeLog.Mark to) {
-        PendingChange change = new PendingChange(from, to, applied.equals(from));
+    public PendingChange beginChange(ChangeLog.Mark last) {
+        return begin(new PendingChange(applied.equals(last), /* aheadOfLock= */ false));
+    }
+
+    /** Does what {@link #beginChange} does for a change that has just locked its catalog, and does not have the write lock yet. */
+    public PendingChange beginChangeAheadOfLock() {
+        var unused = joinValidation(null);
+        return begin(new PendingChange(/* cacheWasCurrent= */ true, /* aheadOfLock= */ true));
+    }
+
+    private static PendingChange begin(PendingChange change) {
         RequestCacheState.current().change = change;
         return change;
     }
@@ -244,7 +251,7 @@ public class CacheValidator {
      */
     private void catchUp(Connection connection, ChangeLog.Mark before, ChangeLog.Mark now, @Nullable Instant answeredBy)
             throws SQLException, InterruptedException {
-        if (!catchUpLock.tryLock(TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)) {
+        if (!catchUpLock.tryLock(SharedRead.TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)) {
             throw new SQLException("Another request is still reading the change log");
         }
         try {
@@ -262,19 +269,5 @@ public class CacheValidator {
         } finally {
             catchUpLock.unlock();
         }
-    }
-
-    private static Connection withTimeout(Connection connection) throws SQLException {
-        try {
-            connection.setNetworkTimeout(Runnable::run, TIMEOUT_MILLIS);
-            return connection;
-        } catch (SQLException e) {
-            connection.close();
-            throw e;
-        }
-    }
-
-    private static Failure unavailable(Exception cause) {
-        return new Failure(ErrorCode.UNAVAILABLE, "The database is unavailable or busy. Try again.", cause);
     }
 }

@@ -1,13 +1,20 @@
 package io.keydesk.db.cache;
 
+import static java.util.Objects.requireNonNull;
+
+import io.keydesk.db.SqlTime;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Instant;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
@@ -39,19 +46,46 @@ public class ChangeLog {
     }
 
     /**
-     * Adds the change's row, inside the change's transaction. The column of tags is null if the change made everything
-     * stale.
+     * Adds the change's row, inside the change's transaction. The column of tags is null if the change made everything stale.
+     *
+     * @param withinCatalogs whether it changed nothing outside the catalogs that it had locked
+     * @param beganAheadAt its time if it began ahead of the write lock, and otherwise null
      */
-    public void write(PendingChange change) {
+    public void write(PendingChange change, boolean withinCatalogs, @Nullable Instant beganAheadAt) {
         byte[] packed = change.eviction() instanceof Eviction.Tags stale ? pack(stale.tags()) : null;
-        sql.update("insert into change_log (epoch, nonce, tags) values (?, ?, ?)", statement -> {
-            statement.setLong(1, change.to.epoch());
-            statement.setLong(2, change.to.nonce());
-            statement.setBytes(3, packed);
-        });
+        sql.update(
+                "insert into change_log (epoch, nonce, tags, within_catalogs, began_ahead_at) values (?, ?, ?, ?, ?)",
+                statement -> {
+                    statement.setLong(1, change.to.epoch());
+                    statement.setLong(2, change.to.nonce());
+                    statement.setBytes(3, packed);
+                    statement.setBoolean(4, withinCatalogs);
+                    statement.setObject(
+                            5, beganAheadAt == null ? null : SqlTime.of(beganAheadAt), Types.TIMESTAMP_WITH_TIMEZONE);
+                });
         if (change.to.epoch() % EPOCHS_BETWEEN_PRUNINGS == 0) {
             sql.update("delete from change_log where epoch < ?", change.to.epoch() - EPOCHS_KEPT);
         }
+    }
+
+    /**
+     * Tells whether each change after one mark, up to another, kept within catalogs that it had locked, and none began ahead of the write
+     * lock at this time. It is false if the log no longer reaches back that far.
+     */
+    public boolean allKeptWithinCatalogs(Mark from, Mark to, Instant exceptBegunAt) {
+        Long kept = sql.queryForObject(
+                "select count(*) from change_log where epoch > ? and epoch <= ? and within_catalogs and began_ahead_at is distinct from ?",
+                Long.class,
+                from.epoch(),
+                to.epoch(),
+                SqlTime.of(exceptBegunAt));
+        return requireNonNull(kept) == to.epoch() - from.epoch();
+    }
+
+    /** Returns the tags that became stale between two marks, among them the id of each changed object. It is empty if all did. */
+    public Optional<Set<UUID>> staleBetween(Mark from, Mark to) {
+        Eviction stale = sql.execute((Connection connection) -> between(connection, from, to));
+        return stale instanceof Eviction.Tags some ? Optional.of(some.tags()) : Optional.empty();
     }
 
     private static byte[] pack(Set<UUID> tags) {

@@ -78,7 +78,7 @@ public class ReadCache {
     }
 
     /**
-     * Tells whether the current request may use the cache. In a transaction, only a change under the write lock that
+     * Tells whether the current request may use the cache. In a transaction, only a change of governance that
      * has not written yet may: the cache must neither hide a transaction's writes from it, nor keep what might be
      * rolled back.
      */
@@ -164,7 +164,7 @@ public class ReadCache {
 
     /** Stores a value without a tag. No change evicts it, so its reader must check that it is still current. */
     public void put(Object key, Weighed<?> value) {
-        if (isOpen() && !followsUncommittedWrites()) {
+        if (isOpen() && mayFill() && !followsUncommittedWrites()) {
             entries.put(key, value);
         }
     }
@@ -172,6 +172,11 @@ public class ReadCache {
     /** Returns what {@link #put} stored under this key, which may be stale. */
     public <V> Optional<V> peek(Object key) {
         return followsUncommittedWrites() ? Optional.empty() : untagged(key);
+    }
+
+    private static boolean mayFill() {
+        PendingChange change = RequestCacheState.current().change;
+        return change == null || change.mayFillCache();
     }
 
     /** Nothing says what a value without a tag depends on, so any write earlier in the transaction may have changed it. */
@@ -216,7 +221,7 @@ public class ReadCache {
     }
 
     private <V> V store(UUID tag, TagEntry tagEntry, Object slot, Weighed<V> found) {
-        if (tagEntry.slots.putIfAbsent(slot, found.value()) == null) {
+        if (mayFill() && tagEntry.slots.putIfAbsent(slot, found.value()) == null) {
             long quarterOfCache = maxBytes / 4;
             int tagBytes =
                     tagEntry.bytes.addAndGet((int) Math.min(found.bytes() + SLOT_OVERHEAD_BYTES, quarterOfCache));

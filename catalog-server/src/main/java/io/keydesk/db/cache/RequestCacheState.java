@@ -13,7 +13,7 @@ final class RequestCacheState implements RequestScope.Attribute {
     /** The validation statement read these versions of tables. The keys are the tables' ids. */
     Map<UUID, Long> confirmedVersions = Map.of();
 
-    /** The change that the request is making under the write lock, or null if it does not hold the lock. */
+    /** The change of governance that the request is making, or null if it is making none. */
     @Nullable
     PendingChange change;
 

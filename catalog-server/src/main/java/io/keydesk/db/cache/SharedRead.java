@@ -1,5 +1,8 @@
 package io.keydesk.db.cache;
 
+import io.keydesk.core.ErrorCode;
+import io.keydesk.core.Failure;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * asked, so it is as fresh as one of their own. A caller who is alone reads at once.
  */
 public final class SharedRead<K, R> {
+    static final int TIMEOUT_MILLIS = 3000;
+
     /** Performs the one read that serves all keys of a group. */
     public interface Read<K, R> {
         R readAll(List<K> keys) throws SQLException, InterruptedException;
@@ -77,6 +82,22 @@ public final class SharedRead<K, R> {
             }
             throw new IllegalStateException(e.getCause());
         }
+    }
+
+    /** Bounds the wait for the connection's answers, since many requests wait with it. It closes the connection if that fails. */
+    public static Connection withTimeout(Connection connection) throws SQLException {
+        try {
+            connection.setNetworkTimeout(Runnable::run, TIMEOUT_MILLIS);
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    /** Returns the answer for a request whose read has failed. */
+    public static Failure unavailable(Exception cause) {
+        return new Failure(ErrorCode.UNAVAILABLE, "The database is unavailable or busy. Try again.", cause);
     }
 
     private void readForGroup(Group group) {

@@ -81,7 +81,7 @@ public class LiveListingStore {
         }
         return SqlBatches.of(
                 folders.stream().flatMap(LiveListingStore::prefixesOf).toList(),
-                some -> sql.sql(SELECT + " where prefix in (?" + ", ?".repeat(some.size() - 1) + ")")
+                some -> sql.sql(SELECT + " where " + SqlBatches.isOneOf("prefix", some.size()))
                         .params(some)
                         .query(LiveListingStore::listing)
                         .list());

@@ -1,23 +1,18 @@
 package io.keydesk.table.state;
 
-import static java.util.Objects.requireNonNull;
-
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
-import io.keydesk.request.Bulkhead;
-import io.keydesk.request.FairSemaphore;
 import io.keydesk.request.RequestScope;
+import io.keydesk.request.TurnsByKey;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.hibernate.Timeouts;
@@ -40,17 +35,6 @@ public class TableQueue {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(2);
     private static final Duration MAX_PAUSE = Duration.ofMillis(64);
 
-    /** The callers that work on one table or wait for it. A queue exists only while it has members. */
-    private static final class Queue {
-        final FairSemaphore turn = new FairSemaphore(MAX_WAIT_FOR_TURN, BUSY);
-        final Bulkhead waiting = new Bulkhead("The table");
-        /**
-         * This counts the caller that has the turn and those that wait. It changes only inside the map's {@code
-         * compute}.
-         */
-        int members;
-    }
-
     /** Rolls the transaction back, so that the wait for the rows can go on without it. */
     private static final class RowsLocked extends RuntimeException {
         RowsLocked() {
@@ -58,7 +42,7 @@ public class TableQueue {
         }
     }
 
-    private final Map<UUID, Queue> queues = new ConcurrentHashMap<>();
+    private final TurnsByKey turns = new TurnsByKey("The table", MAX_WAIT_FOR_TURN, BUSY);
     private final EntityManager entities;
 
     TableQueue(EntityManager entities) {
@@ -77,7 +61,7 @@ public class TableQueue {
         try {
             // Turns are taken in the order of the ids, so that two transactions cannot wait for each other.
             for (UUID id : new TreeSet<>(tableIds)) {
-                if (!hasTurn(id)) {
+                if (!turns.isHeldByThisThread(id)) {
                     takeTurn(id);
                     taken.add(id);
                 }
@@ -87,7 +71,7 @@ public class TableQueue {
             }
             return retryWhileRowsAreLocked(work, arrived + MAX_WAIT_FOR_ROWS.toNanos());
         } finally {
-            taken.forEach(this::endTurn);
+            taken.forEach(turns::end);
         }
     }
 
@@ -128,38 +112,12 @@ public class TableQueue {
         }
     }
 
-    private boolean hasTurn(UUID id) {
-        Queue queue = queues.get(id);
-        return queue != null && queue.turn.isHeldByThisThread();
-    }
-
     private void takeTurn(UUID id) {
-        Queue queue = queues.compute(id, (key, existing) -> {
-            Queue joined = existing == null ? new Queue() : existing;
-            joined.members++;
-            return joined;
-        });
         try {
-            queue.waiting.call(() -> {
-                queue.turn.acquire(1);
-                return queue;
-            });
+            turns.take(id);
         } catch (Failure e) {
-            leave(id);
             throw e.code() == ErrorCode.UNAVAILABLE ? refusal(BUSY) : e;
         }
-    }
-
-    private void endTurn(UUID id) {
-        requireNonNull(queues.get(id)).turn.release(1);
-        leave(id);
-    }
-
-    private void leave(UUID id) {
-        queues.computeIfPresent(id, (key, queue) -> {
-            queue.members--;
-            return queue.members == 0 ? null : queue;
-        });
     }
 
     private static Failure refusal(String why) {

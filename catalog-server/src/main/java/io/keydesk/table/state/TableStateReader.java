@@ -3,16 +3,14 @@ package io.keydesk.table.state;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.keydesk.core.Kind;
-import jakarta.persistence.EntityManager;
+import io.keydesk.db.PlainReads;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Reads the stored states of many tables in bounded memory: ordinary ones in batches, and longer ones one at a time. */
 @Component
@@ -32,12 +30,10 @@ class TableStateReader {
             .executor(Runnable::run)
             .build();
 
-    private final JdbcTemplate sql;
-    private final EntityManager entities;
+    private final PlainReads sql;
 
-    TableStateReader(JdbcTemplate sql, EntityManager entities) {
+    TableStateReader(PlainReads sql) {
         this.sql = sql;
-        this.entities = entities;
     }
 
     /**
@@ -79,11 +75,7 @@ class TableStateReader {
                 .orElseThrow(() -> Kind.TABLE.notFound(tableId + " has just been purged"));
     }
 
-    /** This does without JPA, which would cost more than the statement. */
     private List<TableStateText> read(String query, Object... values) {
-        if (TransactionSynchronizationManager.isActualTransactionActive()) {
-            entities.flush();
-        }
         List<TableStateText> rows = sql.query(
                 query,
                 (row, number) -> new TableStateText(

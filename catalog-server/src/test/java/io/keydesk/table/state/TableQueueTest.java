@@ -4,7 +4,6 @@ import static io.keydesk.rig.Warehouse.set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.zaxxer.hikari.HikariDataSource;
 import io.keydesk.ServerTest;
 import io.keydesk.rig.Api;
 import io.keydesk.rig.DeltaTable;
@@ -35,11 +34,8 @@ class TableQueueTest extends ServerTest {
     private final Warehouse taxi = Warehouse.of(admin, schema);
 
     /** Holds a row as a replica would that froze in the middle of a commit. */
-    private static Connection lock(String table, String key, String id) throws SQLException {
-        Connection holder = bean(HikariDataSource.class).getConnection();
-        holder.setAutoCommit(false);
-        holder.createStatement().execute("select * from " + table + " where " + key + " = '" + id + "' for update");
-        return holder;
+    private static Connection lockRow(String table, String key, String id) throws SQLException {
+        return lock("select * from " + table + " where " + key + " = ?", UUID.fromString(id));
     }
 
     private String icebergTable(String name) {
@@ -64,8 +60,8 @@ class TableQueueTest extends ServerTest {
         DeltaTable locked = DeltaTable.create(admin, schema + ".locked");
         DeltaTable free = DeltaTable.create(admin, schema + ".free");
         String iceberg = icebergTable("t");
-        try (Connection first = lock("table_state", "table_id", locked.id());
-                Connection second = lock("securable", "id", iceberg)) {
+        try (Connection first = lockRow("table_state", "table_id", locked.id());
+                Connection second = lockRow("securable", "id", iceberg)) {
             List<CompletableFuture<Reply>> commits = Race.start(
                     40, i -> i % 2 == 0 ? locked.update(admin, DeltaTable.commit(1)) : taxi.commit("t", set("k", "v")));
             free.update(admin, DeltaTable.commit(1)).ok();
