@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.webmvc.autoconfigure.WebMvcRegistrations;
+import org.springframework.core.Ordered;
 import org.springframework.stereotype.Component;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
@@ -27,11 +28,17 @@ class RouteIndex implements WebMvcRegistrations {
                 return route.getPatternValues().stream().map(RouteIndex::key).collect(Collectors.toSet());
             }
 
+            /** Spring would otherwise try each of the actuator's routes first, on every request. */
+            @Override
+            public int getOrder() {
+                return Ordered.HIGHEST_PRECEDENCE;
+            }
+
             /** If no route under the key matches, Spring still tries them all. */
             @Override
             protected @Nullable HandlerMethod lookupHandlerMethod(String path, HttpServletRequest request)
                     throws Exception {
-                return super.lookupHandlerMethod(key(path), request);
+                return path.startsWith("/actuator/") ? null : super.lookupHandlerMethod(key(path), request);
             }
         };
     }
