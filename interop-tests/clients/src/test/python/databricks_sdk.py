@@ -192,7 +192,7 @@ def grants():
                 accepted.add(privilege)
             except errors.InvalidParameterValue as refusal:
                 assert privilege.value in str(refusal).replace(" ", "_"), refusal
-    assert len(accepted) == 24, accepted
+    assert len(accepted) == 25, accepted
 
 
 def storage():

@@ -1,6 +1,7 @@
 """Writes a seeded history with deltalake, and prints each version's rows: deltalake_history.py FOLDER SEED STEPS."""
 
 import itertools
+import os
 import random
 import sys
 from datetime import UTC, date, datetime
@@ -69,3 +70,6 @@ for step in range(steps):
         DeltaTable(folder).create_checkpoint()
 for version in range(DeltaTable(folder).version() + 1):
     print_rows(DeltaTable(folder, version=version).to_pyarrow_table().to_pylist())
+sys.stdout.flush()
+# The libraries' threads can abort the interpreter while it shuts down.
+os._exit(0)

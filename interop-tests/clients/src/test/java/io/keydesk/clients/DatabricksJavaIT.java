@@ -439,9 +439,10 @@ class DatabricksJavaIT {
                         .update(new UpdateCatalog().setName(catalog).setIsolationMode(CatalogIsolationMode.ISOLATED)))
                 .isInstanceOf(InvalidParameterValue.class)
                 .hasMessageContaining("isolation_mode");
-        assertThatThrownBy(() -> change("catalog", catalog, adding("account users", Privilege.APPLY_TAG)))
+        assertThatThrownBy(
+                        () -> change("catalog", catalog, adding("account users", Privilege.CREATE_MATERIALIZED_VIEW)))
                 .isInstanceOf(InvalidParameterValue.class)
-                .hasMessageContaining("APPLY_TAG");
+                .hasMessageContaining("CREATE_MATERIALIZED_VIEW");
         assertThatThrownBy(() -> admin.groups()
                         .create(new Group()
                                 .setDisplayName("g")
