@@ -8,6 +8,7 @@ import io.keydesk.db.cache.PendingChange;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -17,7 +18,6 @@ import org.springframework.stereotype.Component;
 class EpochStore {
 
     private static final String SELECT = "select epoch, nonce, ticked_at from clock where id = 1";
-    private static final int NANOS_PER_MICRO = 1000;
 
     record Epoch(ChangeLog.Mark mark, Instant lastChangeAt) {}
 
@@ -56,7 +56,7 @@ class EpochStore {
     Instant timeAfter(Instant lastChangeAt, boolean aheadOfLock) {
         Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
         Instant later = now.isAfter(lastChangeAt) ? now : lastChangeAt.plus(1, ChronoUnit.MICROS);
-        boolean isOdd = later.getNano() / NANOS_PER_MICRO % 2 == 1;
+        boolean isOdd = later.get(ChronoField.MICRO_OF_SECOND) % 2 == 1;
         return isOdd == aheadOfLock ? later : later.plus(1, ChronoUnit.MICROS);
     }
 
