@@ -4,6 +4,7 @@ import io.keydesk.change.Actor;
 import io.keydesk.change.AuditEvent;
 import io.keydesk.change.CatalogEvent;
 import io.keydesk.change.UnitOfWork;
+import io.keydesk.object.Securable;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,17 @@ public final class Change implements UnitOfWork {
     Change(Authorized authorized, UnitOfWork work) {
         this.authorized = authorized;
         this.work = work;
+        if (entersCatalogsUnseen()) {
+            work.reachBeyondCatalogs();
+        }
+    }
+
+    /** A change that is authorized above all catalogs, as a hand-over is, may alter objects without the gate's locking their catalogs. */
+    private boolean entersCatalogsUnseen() {
+        Operation operation = authorized.operation();
+        return Securable.catalogOf(authorized.levels).isEmpty()
+                && operation != Operation.CREATE_CATALOG
+                && !OF_TOKENS.contains(operation);
     }
 
     /** Returns the answer that the gate gave inside the transaction, where it cannot go stale. */

@@ -118,6 +118,11 @@ class CacheEviction {
         markStale(CacheTags.LOCATIONS);
     }
 
+    @FirstListener
+    void on(CatalogEvent.FolderGivenUp event) {
+        markStale(CacheTags.FOLDER_GIVEN_UP);
+    }
+
     private static void markStale(UUID tag) {
         PendingChange.current().markStale(tag);
     }

@@ -122,6 +122,9 @@ public sealed interface CatalogEvent {
     /** An external location has taken a folder or left one. */
     record LocationsChanged() implements CatalogEvent {}
 
+    /** An object is losing its claim to a folder without a trace, although keys or rules for that folder may live on. */
+    record FolderGivenUp() implements CatalogEvent {}
+
     /** The change asks for a row in the audit trail, which commits with it or not at all. */
     record Audited(AuditEvent event) implements CatalogEvent {}
 }

@@ -32,7 +32,7 @@ public class CatalogLocks {
 
     /**
      * Locks the catalog for this thread's change of governance, and does nothing outside one. The gate calls it for each object that it
-     * looks up, so no change reads or writes in a catalog that it has not locked.
+     * looks up, so a change that finds its objects through the gate has locked their catalogs.
      */
     public void enter(UUID catalogId) {
         Reach.ifAny().ifPresent(reach -> {

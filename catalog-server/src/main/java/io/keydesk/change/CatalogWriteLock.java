@@ -50,12 +50,7 @@ class CatalogWriteLock {
     private static final Duration MAX_TIME_TO_SHARE = Duration.ofMillis(25);
 
     /** Writers queue here and not at the row, so that they do not take every connection from the readers. */
-    private final FairSemaphore queue = new FairSemaphore(
-            SharedResource.WRITE_LOCK,
-            1,
-            0,
-            MAX_WAIT_IN_QUEUE,
-            "Too many changes are waiting. Nothing was changed; try again.");
+    private final FairSemaphore queue = newQueue(1);
 
     /** These changes are in the queue, and may share a transaction. */
     private final Map<AdmissionTicket, QueuedChange<?>> willingToShare = new ConcurrentHashMap<>();
@@ -72,6 +67,16 @@ class CatalogWriteLock {
         this.transactions = transactions;
         this.epochs = epochs;
         this.cacheValidator = cacheValidator;
+    }
+
+    /** Makes a queue from which this many changes go on at once. */
+    static FairSemaphore newQueue(int places) {
+        return new FairSemaphore(
+                SharedResource.WRITE_LOCK,
+                places,
+                0,
+                MAX_WAIT_IN_QUEUE,
+                "Too many changes are waiting. Nothing was changed; try again.");
     }
 
     /**

@@ -1,12 +1,16 @@
 package io.keydesk.change;
 
 import io.keydesk.core.Failure;
+import io.keydesk.db.ConnectionPool;
 import io.keydesk.db.RowLocks;
 import io.keydesk.db.Transactions;
 import io.keydesk.db.cache.CacheValidator;
 import io.keydesk.db.cache.ChangeLog;
 import io.keydesk.db.cache.PendingChange;
+import io.keydesk.request.Bulkhead;
+import io.keydesk.request.FairSemaphore;
 import io.keydesk.request.RequestScope;
+import io.keydesk.request.SharedResource;
 import jakarta.persistence.EntityManager;
 import java.time.Instant;
 import java.util.Optional;
@@ -28,6 +32,7 @@ import org.springframework.stereotype.Component;
 class LargeChanges {
 
     private static final Logger LOG = LoggerFactory.getLogger(LargeChanges.class);
+    private static final int CONNECTIONS_FOR_EACH_PLACE = 4;
 
     private final CatalogWriteLock writeLock;
     private final CatalogLocks catalogLocks;
@@ -36,6 +41,10 @@ class LargeChanges {
     private final EpochStore epochs;
     private final ChangeLog changeLog;
     private final CacheValidator cacheValidator;
+    private final Bulkhead bulkhead = new Bulkhead("The queue of large changes", SharedResource.WRITE_LOCK);
+
+    /** Each keeps its connection while it waits for the write lock, so only a few may work at once. */
+    private final FairSemaphore places;
 
     LargeChanges(
             CatalogWriteLock writeLock,
@@ -44,7 +53,8 @@ class LargeChanges {
             Transactions transactions,
             EpochStore epochs,
             ChangeLog changeLog,
-            CacheValidator cacheValidator) {
+            CacheValidator cacheValidator,
+            ConnectionPool pool) {
         this.writeLock = writeLock;
         this.catalogLocks = catalogLocks;
         this.entities = entities;
@@ -52,10 +62,22 @@ class LargeChanges {
         this.epochs = epochs;
         this.changeLog = changeLog;
         this.cacheValidator = cacheValidator;
+        this.places = CatalogWriteLock.newQueue(Math.max(1, pool.getMaximumPoolSize() / CONNECTIONS_FOR_EACH_PLACE));
     }
 
     /** Returns empty if the change was rolled back, and must run under the write lock from its start. */
     <R> Optional<R> tryAheadOfLock(UUID catalogId, Function<Instant, R> change) {
+        return bulkhead.call(() -> {
+            places.acquire(1);
+            try {
+                return attempt(catalogId, change);
+            } finally {
+                places.release(1);
+            }
+        });
+    }
+
+    private <R> Optional<R> attempt(UUID catalogId, Function<Instant, R> change) {
         boolean committed = false;
         try {
             Reach reach = new Reach(/* aheadOfLock= */ true);

@@ -128,7 +128,7 @@ class Purger {
             trash.postpone(item.id(), lastChildDue.get());
             return false;
         }
-        return applyIfStillDropped(work, item, Operation.PURGE, () -> trash.beginPurge(item.id()));
+        return applyIfStillDropped(work, item, Operation.PURGE, () -> trash.beginPurge(work, item.id()));
     }
 
     /**

@@ -8,6 +8,7 @@ import io.keydesk.authz.Operation;
 import io.keydesk.core.Failure;
 import io.keydesk.core.Kind;
 import io.keydesk.core.StoragePath;
+import io.keydesk.db.cache.CacheTags;
 import io.keydesk.object.DroppedObjects;
 import io.keydesk.object.Securable;
 import io.keydesk.storage.DroppedFolders;
@@ -56,11 +57,11 @@ class RestoreFolderCheck {
     Map<StoragePath, UUID> checkFolders(Change change, TrashItem item) {
         Map<StoragePath, UUID> objectByFolder = new LinkedHashMap<>();
         List<DroppedFolders.Claim> releasedClaims = droppedFolders.releasedClaims(item.dropId());
-        // Folders are shared by all catalogs, so an object of another may take one, or leave one, while a large restore
-        // works.
+        // All catalogs share the folders, so another's object may take or leave one while a large restore works.
         FolderIndex<DroppedFolders.Claim> wanted = new FolderIndex<>(releasedClaims, DroppedFolders.Claim::path);
-        change.collidesWith(changedIds -> claims.foldersOfAny(changedIds).stream()
-                .anyMatch(folder -> !wanted.overlapping(folder).isEmpty()));
+        change.collidesWith(changedIds -> changedIds.contains(CacheTags.FOLDER_GIVEN_UP)
+                || claims.foldersOfAny(changedIds).stream()
+                        .anyMatch(folder -> !wanted.overlapping(folder).isEmpty()));
         for (DroppedFolders.Claim released : releasedClaims) {
             if (released.isStorageRoot()) {
                 checkOrRefuse(

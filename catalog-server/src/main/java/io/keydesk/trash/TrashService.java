@@ -22,6 +22,7 @@ import io.keydesk.core.Page;
 import io.keydesk.core.PageRequest;
 import io.keydesk.core.StoragePath;
 import io.keydesk.db.SqlBatches;
+import io.keydesk.db.cache.CacheTags;
 import io.keydesk.object.DropWriter;
 import io.keydesk.object.DroppedObjects;
 import io.keydesk.object.NameHistory;
@@ -158,7 +159,7 @@ public class TrashService {
         if (renamesTable && !change.authorized().permits(Operation.ADMINISTER)) {
             trashGate.require(change.caller(), Operation.RENAME_TABLE, item.id());
         }
-        checkParentAndName(item, object, address);
+        checkParentAndName(change, item, object, address);
         checkNotRegisteredAgain(change, item);
         Map<StoragePath, UUID> folders = folderCheck.checkFolders(change, item);
         drops.restore(change, item.dropId(), item.id(), address.name());
@@ -169,11 +170,15 @@ public class TrashService {
         return new Restored(address, item.objects());
     }
 
-    private void checkParentAndName(TrashItem item, Securable object, Address address) {
+    private void checkParentAndName(Change change, TrashItem item, Securable object, Address address) {
         UUID parentId = requireNonNull(object.parentId());
         if (securables.byId(parentId).isEmpty()) {
             String advice = trash.byId(parentId).isPresent() ? " Restore that first." : "";
             throw cannotRestore(item, "its parent, the " + address.parent().phrase() + ", is gone." + advice);
+        }
+        if (object.kind() == Kind.CATALOG) {
+            // Another catalog may have the name for a while, and history must never show two with one name.
+            change.collidesWith(changedIds -> changedIds.contains(CacheTags.childrenOf(parentId)));
         }
         if (securables.child(parentId, object.kind(), address.name()).isPresent()) {
             throw object.kind().alreadyExists(address + ". The name is taken, so restore it with a new_name.");
@@ -232,7 +237,7 @@ public class TrashService {
     }
 
     private void beginPurge(Change change, Authorized object, TrashItem item, boolean keepFiles) {
-        trash.beginPurge(item.id());
+        trash.beginPurge(change, item.id());
         if (keepFiles) {
             droppedFolders.managedClaims(item.dropId()).forEach(droppedFolders::release);
         }

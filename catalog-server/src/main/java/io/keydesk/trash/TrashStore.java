@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.keydesk.acl.PrivilegeFilter;
 import io.keydesk.change.CatalogEvent;
+import io.keydesk.change.UnitOfWork;
 import io.keydesk.core.Kind;
 import io.keydesk.core.Privilege;
 import io.keydesk.db.Transactions;
@@ -152,7 +153,8 @@ public class TrashStore {
      * Marks the drop as being purged, and makes it due at once. The caller holds the write lock, as a restore does, so
      * that only one of the two can have the object.
      */
-    void beginPurge(UUID id) {
+    void beginPurge(UnitOfWork work, UUID id) {
+        work.emit(new CatalogEvent.FolderGivenUp());
         TrashRow row = entities.find(TrashRow.class, id);
         row.purging = true;
         row.dueAt = Instant.EPOCH;

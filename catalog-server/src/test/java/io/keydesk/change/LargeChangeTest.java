@@ -4,17 +4,23 @@ import static io.keydesk.rig.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.keydesk.ServerTest;
+import io.keydesk.authz.LiveKey;
+import io.keydesk.core.StoragePath;
+import io.keydesk.db.ConnectionPool;
 import io.keydesk.db.cache.ChangeLog;
 import io.keydesk.rig.Api;
 import io.keydesk.rig.Reply;
 import io.keydesk.rig.Scratch;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Warehouse;
+import io.keydesk.storage.LiveKeyStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Stops a large change half way, by locking a row that it must write, and checks what others can do meanwhile and how it then ends. */
 class LargeChangeTest extends ServerTest {
@@ -228,6 +235,26 @@ class LargeChangeTest extends ServerTest {
     }
 
     @Test
+    void aDropIsRefusedIfWhatItsCallerOwnsIsHandedOverMeanwhile() throws SQLException {
+        Api leaver = site.newUser();
+        Api heir = site.newUser();
+        admin.letUse(schema, leaver);
+        admin.patch("/schemas/" + schema, json("owner", leaver.name())).ok();
+        leaver.get("/schemas/" + schema).ok();
+
+        duringDrop(
+                        leaver,
+                        () -> admin.post(
+                                        Api.OWN + "/principals/" + leaver.name() + "/hand-over",
+                                        json("to", heir.name()))
+                                .ok())
+                .expect(403);
+
+        assertThat(admin.get("/schemas/" + schema).ok().required("owner").asString())
+                .isEqualTo(heir.name());
+    }
+
+    @Test
     void aDropRunsAgainAfterAChangeByAReplicaOfAnEarlierRelease() throws SQLException {
         long before = epoch();
         duringDrop(admin, () -> {
@@ -260,6 +287,68 @@ class LargeChangeTest extends ServerTest {
                         .ok())
                 .refused(400, "t5", "no longer free");
         admin.get("/schemas/" + schema).expect(404);
+    }
+
+    @Test
+    void aRestoreIsRefusedIfAVolumeThatCameAndWasPurgedMeanwhileLeftAKeyInOneOfItsFolders() throws SQLException {
+        UUID holder = UUID.fromString(site.newUser().id());
+        duringRestore(() -> {
+                    admin.patch("/schemas/" + elsewhere, json("storage_root", folder + "/t5"))
+                            .ok();
+                    JsonNode volume = admin.createIn("/volumes", elsewhere + ".v", "volume_type", "MANAGED")
+                            .ok();
+                    UUID volumeId = UUID.fromString(volume.required("volume_id").asString());
+                    StoragePath opened = StoragePath.parse(
+                            volume.required("storage_location").asString());
+                    Instant expiry = Instant.now().plus(Duration.ofHours(1));
+                    bean(LiveKeyStore.class).add(new LiveKey(holder, volumeId, opened, true, expiry), null, false);
+                    // After these three, no claim shows that anything lay in the folder.
+                    admin.delete("/volumes/" + elsewhere + ".v").expect(200);
+                    admin.delete(Api.OWN + "/trash/" + volumeId + "?keep_files=true")
+                            .expect(200);
+                    admin.patch("/schemas/" + elsewhere, json("storage_root", folder + "-moved"))
+                            .ok();
+                })
+                .refused(400, "not free yet");
+    }
+
+    @Test
+    void aRestoredCatalogGetsItsNameOnlyAfterAnotherThatHadItMeanwhile() throws SQLException {
+        String catalogId = admin.get("/catalogs/" + catalog).ok().required("id").asString();
+        admin.delete("/catalogs/" + catalog + "?force=true").expect(200);
+        long before = epoch();
+        halfWay(
+                        "select * from claim where securable_id = ?",
+                        tableIds.get(0),
+                        "DropWriter.restore",
+                        () -> admin.post(Api.OWN + "/trash/" + catalogId + "/restore", json()),
+                        () -> {
+                            admin.post("/catalogs", json("name", catalog)).ok();
+                            admin.patch("/catalogs/" + catalog, json("new_name", Site.unique("other")))
+                                    .ok();
+                        })
+                .ok();
+        assertThat(committedAheadOfLockSince(before)).isZero();
+    }
+
+    @Test
+    void largeChangesPastAQuarterOfThePoolWaitWithoutAConnection() throws SQLException {
+        int places = bean(ConnectionPool.class).getMaximumPoolSize() / 4;
+        List<String> schemas = IntStream.rangeClosed(0, places)
+                .mapToObj(i -> admin.newSchema())
+                .toList();
+        List<CompletableFuture<Reply>> drops;
+        try (Connection holder = lock("select * from clock where id = ?", 1)) {
+            drops = schemas.stream()
+                    .map(name -> inBackground(() -> admin.delete("/schemas/" + name + "?force=true")))
+                    .toList();
+            eventually(() -> {
+                assertThat(threadsIn("LargeChanges.tryAheadOfLock")).isEqualTo(places + 1);
+                assertThat(threadsIn("LargeChanges.workAndFinish")).isEqualTo(places);
+            });
+            holder.rollback();
+        }
+        drops.forEach(drop -> drop.join().expect(200));
     }
 
     @Test

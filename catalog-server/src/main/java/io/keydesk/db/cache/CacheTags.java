@@ -16,6 +16,9 @@ public final class CacheTags {
     /** The tag of the entry that says which objects have a row filter or a column mask. */
     public static final UUID POLICIES = new UUID(0, 5);
 
+    /** No entry has this tag. It tells a large restore, through the change log, that the claims no longer show all that has happened. */
+    public static final UUID FOLDER_GIVEN_UP = new UUID(0, 6);
+
     private CacheTags() {}
 
     /**

@@ -5,6 +5,7 @@ import io.keydesk.authz.Change;
 import io.keydesk.authz.Gate;
 import io.keydesk.authz.Governance;
 import io.keydesk.authz.Operation;
+import io.keydesk.change.CatalogEvent;
 import io.keydesk.core.ErrorCode;
 import io.keydesk.core.Failure;
 import io.keydesk.core.Kind;
@@ -121,6 +122,7 @@ class TableRelocation {
                     throw new Failure(ErrorCode.ABORTED, "the table has changed");
                 }
                 claims.release(id, draft.folder());
+                change.emit(new CatalogEvent.FolderGivenUp());
                 return lifecycle.update(change, ObjectEdit.NONE, before);
             });
         } catch (RuntimeException e) {
