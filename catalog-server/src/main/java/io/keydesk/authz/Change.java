@@ -19,6 +19,10 @@ public final class Change implements UnitOfWork {
     /** A token is checked when a request arrives, so no change that is under way depends on these. */
     private static final Set<Operation> OF_TOKENS = Set.of(Operation.ISSUE_TOKEN, Operation.REVOKE_TOKEN);
 
+    /** These are authorized above all catalogs, but leave every existing object and grant as it is. */
+    private static final Set<Operation> ALTER_NO_OBJECT =
+            Set.of(Operation.CREATE_CATALOG, Operation.WITHDRAW_ACCESS_REQUEST);
+
     private final Authorized authorized;
     private final UnitOfWork work;
     private boolean recorded;
@@ -35,7 +39,7 @@ public final class Change implements UnitOfWork {
     private boolean entersCatalogsUnseen() {
         Operation operation = authorized.operation();
         return Securable.catalogOf(authorized.levels).isEmpty()
-                && operation != Operation.CREATE_CATALOG
+                && !ALTER_NO_OBJECT.contains(operation)
                 && !OF_TOKENS.contains(operation);
     }
 

@@ -50,7 +50,7 @@ class CatalogWriteLock {
     private static final Duration MAX_TIME_TO_SHARE = Duration.ofMillis(25);
 
     /** Writers queue here and not at the row, so that they do not take every connection from the readers. */
-    private final FairSemaphore queue = newQueue(1);
+    private final FairSemaphore queue = newQueue(1, 0);
 
     /** These changes are in the queue, and may share a transaction. */
     private final Map<AdmissionTicket, QueuedChange<?>> willingToShare = new ConcurrentHashMap<>();
@@ -69,12 +69,12 @@ class CatalogWriteLock {
         this.cacheValidator = cacheValidator;
     }
 
-    /** Makes a queue from which this many changes go on at once. */
-    static FairSemaphore newQueue(int places) {
+    /** Makes a queue from which this many changes go on at once, and as many more as the reserve for callers within their share. */
+    static FairSemaphore newQueue(int places, int reserve) {
         return new FairSemaphore(
                 SharedResource.WRITE_LOCK,
                 places,
-                0,
+                reserve,
                 MAX_WAIT_IN_QUEUE,
                 "Too many changes are waiting. Nothing was changed; try again.");
     }

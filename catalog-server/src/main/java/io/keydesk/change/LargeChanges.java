@@ -62,7 +62,8 @@ class LargeChanges {
         this.epochs = epochs;
         this.changeLog = changeLog;
         this.cacheValidator = cacheValidator;
-        this.places = CatalogWriteLock.newQueue(Math.max(1, pool.getMaximumPoolSize() / CONNECTIONS_FOR_EACH_PLACE));
+        int count = Math.max(1, pool.getMaximumPoolSize() / CONNECTIONS_FOR_EACH_PLACE);
+        this.places = CatalogWriteLock.newQueue(count, /* reserve= */ count / 2);
     }
 
     /** Returns empty if the change was rolled back, and must run under the write lock from its start. */

@@ -51,12 +51,21 @@ class LargeChangeTest extends ServerTest {
         return CompletableFuture.supplyAsync(request, task -> new Thread(task).start());
     }
 
-    /** Runs the others' work while the large change waits in this method for the rows of the query. */
+    /** The large change must still be in its first attempt afterwards, or else a timeout would decide the outcome. */
     private static Reply halfWay(String rows, UUID id, String method, Supplier<Reply> large, Runnable others)
+            throws SQLException {
+        return whileWaiting(rows, id, method, large, () -> {
+            others.run();
+            assertThat(threadsIn("LargeChanges.workAndFinish")).isOne();
+        });
+    }
+
+    /** Runs the others' work while the change waits in this method for the rows of the query. */
+    private static Reply whileWaiting(String rows, UUID id, String method, Supplier<Reply> change, Runnable others)
             throws SQLException {
         CompletableFuture<Reply> answer;
         try (Connection holder = lock(rows, id)) {
-            answer = inBackground(large);
+            answer = inBackground(change);
             eventually(() -> assertThat(threadsIn(method)).isOne());
             others.run();
             assertThat(answer).isNotDone();
@@ -90,6 +99,23 @@ class LargeChangeTest extends ServerTest {
         admin.createTable(table).ok();
         admin.grant("table", table, admin, "SELECT");
         admin.patch("/tables/" + table, json("comment", "edited")).ok();
+        String requests = Api.OWN + "/access-requests";
+        JsonNode request = admin.post(
+                        requests,
+                        json(
+                                "securable_type",
+                                "table",
+                                "securable",
+                                table,
+                                "privileges",
+                                List.of("MODIFY"),
+                                "reason",
+                                "a study",
+                                "duration_seconds",
+                                3600))
+                .ok();
+        admin.post(requests + "/" + request.required("id").asString() + "/withdraw", json())
+                .ok();
         admin.delete("/tables/" + table).expect(200);
         admin.exchange(admin.token(), "").ok();
     }
@@ -138,7 +164,7 @@ class LargeChangeTest extends ServerTest {
         return json("securable_type", type, "securable", name, "principal", holder.name(), verb, List.of("SELECT"));
     }
 
-    private Reply changeAll(Api holder, String verb, String... moreSchemas) {
+    private Reply changeAll(Api caller, Api holder, String verb, String... moreSchemas) {
         List<Object> changes = new ArrayList<>();
         for (int i = 0; i < TABLES; i++) {
             changes.add(select("table", schema + ".t" + i, holder, verb));
@@ -146,27 +172,31 @@ class LargeChangeTest extends ServerTest {
         for (String more : moreSchemas) {
             changes.add(select("schema", more, holder, verb));
         }
-        return admin.post(Api.OWN + "/grant-changes", json("changes", changes));
+        return caller.post(Api.OWN + "/grant-changes", json("changes", changes));
+    }
+
+    private Reply duringRevokes(Api caller, Api holder, Runnable others) throws SQLException {
+        return halfWay(
+                "select * from privilege_grant where privilege = 'SELECT' and securable_id = ?",
+                tableIds.get(0),
+                "GrantQueries.end",
+                () -> changeAll(caller, holder, "remove"),
+                others);
     }
 
     @Test
     void aBatchOfRevokesHoldsUpNoOtherCatalogAndCountsOnceItIsAcknowledged() throws SQLException {
         Api analyst = site.newUser();
         admin.letUse(schema, analyst);
-        changeAll(analyst, "add").ok();
+        changeAll(admin, analyst, "add").ok();
         // A first sign-in binds an identity, which concerns every catalog.
         analyst.get("/tables/" + schema + ".t0").ok();
         long before = epoch();
 
-        halfWay(
-                        "select * from privilege_grant where privilege = 'SELECT' and securable_id = ?",
-                        tableIds.get(0),
-                        "GrantQueries.end",
-                        () -> changeAll(analyst, "remove"),
-                        () -> {
-                            ordinaryWorkElsewhere();
-                            analyst.get("/tables/" + schema + ".t0").ok();
-                        })
+        duringRevokes(admin, analyst, () -> {
+                    ordinaryWorkElsewhere();
+                    analyst.get("/tables/" + schema + ".t0").ok();
+                })
                 .ok();
 
         assertThat(committedAheadOfLockSince(before)).isOne();
@@ -177,7 +207,7 @@ class LargeChangeTest extends ServerTest {
     void aBatchForTwoCatalogsRunsUnderTheWriteLock() {
         Api analyst = site.newUser();
         long before = epoch();
-        changeAll(analyst, "add", elsewhere).ok();
+        changeAll(admin, analyst, "add", elsewhere).ok();
         assertThat(committedAheadOfLockSince(before)).isZero();
         assertThat(admin.get(Api.OWN + "/grants?principal=" + analyst.name()).each("grants", "privilege"))
                 .hasSize(TABLES + 1);
@@ -203,7 +233,7 @@ class LargeChangeTest extends ServerTest {
         List<Object> inBoth =
                 List.of(select("schema", elsewhere, analyst, "add"), select("schema", schema, analyst, "add"));
 
-        halfWay(
+        whileWaiting(
                         "select * from securable where id = ?",
                         catalogId,
                         "CatalogQueue.runInTurn",
@@ -235,23 +265,23 @@ class LargeChangeTest extends ServerTest {
     }
 
     @Test
-    void aDropIsRefusedIfWhatItsCallerOwnsIsHandedOverMeanwhile() throws SQLException {
+    void aBatchIsRefusedIfWhatItsCallerOwnsIsHandedOverMeanwhile() throws SQLException {
         Api leaver = site.newUser();
         Api heir = site.newUser();
         admin.letUse(schema, leaver);
         admin.patch("/schemas/" + schema, json("owner", leaver.name())).ok();
-        leaver.get("/schemas/" + schema).ok();
+        changeAll(leaver, heir, "add").ok();
+        String handOver = Api.OWN + "/principals/" + leaver.name() + "/hand-over";
 
-        duringDrop(
+        duringRevokes(
                         leaver,
-                        () -> admin.post(
-                                        Api.OWN + "/principals/" + leaver.name() + "/hand-over",
-                                        json("to", heir.name()))
-                                .ok())
+                        heir,
+                        () -> admin.post(handOver, json("to", heir.name())).ok())
                 .expect(403);
 
-        assertThat(admin.get("/schemas/" + schema).ok().required("owner").asString())
-                .isEqualTo(heir.name());
+        assertThat(admin.get(Api.OWN + "/grants?principal=" + heir.name()).each("grants", "privilege"))
+                .filteredOn("SELECT"::equals)
+                .hasSize(TABLES);
     }
 
     @Test
@@ -313,7 +343,7 @@ class LargeChangeTest extends ServerTest {
     }
 
     @Test
-    void aRestoredCatalogGetsItsNameOnlyAfterAnotherThatHadItMeanwhile() throws SQLException {
+    void theRestoreOfACatalogRunsAgainIfAnotherCatalogGetsANameMeanwhile() throws SQLException {
         String catalogId = admin.get("/catalogs/" + catalog).ok().required("id").asString();
         admin.delete("/catalogs/" + catalog + "?force=true").expect(200);
         long before = epoch();
@@ -322,30 +352,31 @@ class LargeChangeTest extends ServerTest {
                         tableIds.get(0),
                         "DropWriter.restore",
                         () -> admin.post(Api.OWN + "/trash/" + catalogId + "/restore", json()),
-                        () -> {
-                            admin.post("/catalogs", json("name", catalog)).ok();
-                            admin.patch("/catalogs/" + catalog, json("new_name", Site.unique("other")))
-                                    .ok();
-                        })
+                        () -> admin.post("/catalogs", json("name", Site.unique("other")))
+                                .ok())
                 .ok();
         assertThat(committedAheadOfLockSince(before)).isZero();
     }
 
     @Test
-    void largeChangesPastAQuarterOfThePoolWaitWithoutAConnection() throws SQLException {
+    void oneCallersLargeChangesPastAQuarterOfThePoolWaitAndAnothersDoNot() throws SQLException {
         int places = bean(ConnectionPool.class).getMaximumPoolSize() / 4;
         List<String> schemas = IntStream.rangeClosed(0, places)
                 .mapToObj(i -> admin.newSchema())
                 .toList();
-        List<CompletableFuture<Reply>> drops;
+        Api owner = site.newUser();
+        admin.letUse(schema, owner);
+        admin.patch("/schemas/" + schema, json("owner", owner.name())).ok();
+        owner.get("/schemas/" + schema).ok();
+        List<CompletableFuture<Reply>> drops = new ArrayList<>();
         try (Connection holder = lock("select * from clock where id = ?", 1)) {
-            drops = schemas.stream()
-                    .map(name -> inBackground(() -> admin.delete("/schemas/" + name + "?force=true")))
-                    .toList();
+            schemas.forEach(name -> drops.add(inBackground(() -> admin.delete("/schemas/" + name + "?force=true"))));
             eventually(() -> {
                 assertThat(threadsIn("LargeChanges.tryAheadOfLock")).isEqualTo(places + 1);
                 assertThat(threadsIn("LargeChanges.workAndFinish")).isEqualTo(places);
             });
+            drops.add(inBackground(() -> owner.delete("/schemas/" + schema + "?force=true")));
+            eventually(() -> assertThat(threadsIn("LargeChanges.workAndFinish")).isEqualTo(places + 1));
             holder.rollback();
         }
         drops.forEach(drop -> drop.join().expect(200));

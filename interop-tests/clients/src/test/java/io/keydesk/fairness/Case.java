@@ -66,12 +66,7 @@ enum Case {
                 .contains(this);
     }
 
-    /** Changes of governance take turns, so the bystander's grant has to wait for a large one. */
-    boolean holdsTheWriteLock() {
-        return this == RESTORE;
-    }
-
-    /** Each commit to H2 also writes the pages that a large change has touched so far, and a key needs a commit. */
+    /** Each commit to H2 also writes the pages that a large change has touched so far, and keys and grants need one. */
     boolean delaysEveryCommitOn(Database database) {
         return this == RESTORE && database == H2;
     }

@@ -48,8 +48,6 @@ record Result(Case tried, Database database, Trial trial, Figures loaded, Quiet 
         }
         if (!tried.delaysEveryCommitOn(database)) {
             checkBound("reads", loaded.reads(), quiet.readMillis(), problems);
-        }
-        if (!tried.holdsTheWriteLock()) {
             checkBound("writes", loaded.writes(), quiet.writeMillis(), problems);
         }
         double slowestProbe = loaded.probes().percentileMillis(100);
@@ -76,8 +74,6 @@ record Result(Case tried, Database database, Trial trial, Figures loaded, Quiet 
         String verdict = problems().isEmpty() ? "met" : "MISSED";
         if (tried.delaysEveryCommitOn(database)) {
             verdict += " (no bound on latency)";
-        } else if (tried.holdsTheWriteLock()) {
-            verdict += " (no bound on writes)";
         }
         return row(tried.toString(), database, loaded, quiet, verdict, trial.summary());
     }
