@@ -2,6 +2,8 @@ package io.keydesk.db.h2;
 
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Set;
@@ -137,7 +139,10 @@ public final class H2Database extends AbstractDataSource {
                 || Path.of(known.getName()).resolveSibling("").toFile().getUsableSpace() >= MIN_FREE_BYTES_TO_REOPEN;
     }
 
-    /** A connection that does nothing more once a write has failed, because H2 is not safe to use in that state. */
+    /**
+     * A connection that does nothing more once a write has failed, because H2 is not safe to use in that state. It also keeps H2 from
+     * going on with {@linkplain H2ListScans an earlier statement's scan}.
+     */
     private final class DurableConnection extends JdbcConnection {
         DurableConnection(String user, String password) throws SQLException {
             super(url, null, user, password, false);
@@ -157,6 +162,23 @@ public final class H2Database extends AbstractDataSource {
             MVStoreException failedWrite = failedWrite();
             if (failedWrite != null) {
                 throw DbException.get(ErrorCode.DATABASE_IS_CLOSED, failedWrite);
+            }
+        }
+
+        @Override
+        public PreparedStatement prepareStatement(String sql) throws SQLException {
+            return prepareStatement(sql, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY);
+        }
+
+        /** While the statement in its cache is open, H2 compiles a new one, which then takes that one's place. */
+        @Override
+        public PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
+            PreparedStatement cached = super.prepareStatement(sql, type, concurrency);
+            if (!H2ListScans.mayBeLeftUnfinishedBy(sql)) {
+                return cached;
+            }
+            try (cached) {
+                return super.prepareStatement(sql, type, concurrency);
             }
         }
 
