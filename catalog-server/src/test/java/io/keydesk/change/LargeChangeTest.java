@@ -4,8 +4,6 @@ import static io.keydesk.rig.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.keydesk.ServerTest;
-import io.keydesk.authz.LiveKey;
-import io.keydesk.core.StoragePath;
 import io.keydesk.db.ConnectionPool;
 import io.keydesk.db.cache.ChangeLog;
 import io.keydesk.rig.Api;
@@ -13,14 +11,11 @@ import io.keydesk.rig.Reply;
 import io.keydesk.rig.Scratch;
 import io.keydesk.rig.Site;
 import io.keydesk.rig.Warehouse;
-import io.keydesk.storage.LiveKeyStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -320,26 +315,13 @@ class LargeChangeTest extends ServerTest {
     }
 
     @Test
-    void aRestoreIsRefusedIfAVolumeThatCameAndWasPurgedMeanwhileLeftAKeyInOneOfItsFolders() throws SQLException {
-        UUID holder = UUID.fromString(site.newUser().id());
-        duringRestore(() -> {
-                    admin.patch("/schemas/" + elsewhere, json("storage_root", folder + "/t5"))
-                            .ok();
-                    JsonNode volume = admin.createIn("/volumes", elsewhere + ".v", "volume_type", "MANAGED")
-                            .ok();
-                    UUID volumeId = UUID.fromString(volume.required("volume_id").asString());
-                    StoragePath opened = StoragePath.parse(
-                            volume.required("storage_location").asString());
-                    Instant expiry = Instant.now().plus(Duration.ofHours(1));
-                    bean(LiveKeyStore.class).add(new LiveKey(holder, volumeId, opened, true, expiry), null, false);
-                    // After these three, no claim shows that anything lay in the folder.
-                    admin.delete("/volumes/" + elsewhere + ".v").expect(200);
-                    admin.delete(Api.OWN + "/trash/" + volumeId + "?keep_files=true")
-                            .expect(200);
-                    admin.patch("/schemas/" + elsewhere, json("storage_root", folder + "-moved"))
-                            .ok();
-                })
-                .refused(400, "not free yet");
+    void aRestoreRunsAgainAfterAPurgeSinceThatMayEraseTheClaimToAFolder() throws SQLException {
+        String purged = id(admin.createTable(elsewhere + ".t"));
+        admin.delete("/tables/" + elsewhere + ".t").expect(200);
+        long before = epoch();
+        duringRestore(() -> admin.delete(Api.OWN + "/trash/" + purged).expect(200))
+                .ok();
+        assertThat(committedAheadOfLockSince(before)).as("the drop alone").isOne();
     }
 
     @Test

@@ -28,7 +28,11 @@ class H2Housekeeper {
     private static final long ROUND_MILLIS = 500;
     private static final long MAX_ROUNDS_TO_REOPEN = 60_000 / ROUND_MILLIS;
     private static final int REWRITE_BELOW_PERCENT_LIVE = 50;
+
+    /** A busy file would soon need its free space again. An idle one gives most of it back. */
     private static final int SHRINK_BELOW_PERCENT_USED = 30;
+
+    private static final int SHRINK_IDLE_BELOW_PERCENT_USED = 70;
 
     /** Every commit waits while a step runs, so steps are small, and pauses between them let the commits through. */
     private static final int BYTES_PER_STEP = 512 << 10;
@@ -87,7 +91,8 @@ class H2Housekeeper {
                 store.sync();
                 LockSupport.parkNanos(PAUSE_BETWEEN_STEPS.toNanos());
             }
-            file.compactMoveChunks(SHRINK_BELOW_PERCENT_USED, 4L * bytes, store);
+            file.compactMoveChunks(
+                    idle ? SHRINK_IDLE_BELOW_PERCENT_USED : SHRINK_BELOW_PERCENT_USED, 4L * bytes, store);
         } catch (RuntimeException e) {
             LOG.warn("Could not tidy the H2 file: {}", e.toString());
         } finally {

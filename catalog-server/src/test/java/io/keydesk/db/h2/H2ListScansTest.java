@@ -61,15 +61,16 @@ class H2ListScansTest {
     }
 
     @Test
-    void aQueryThatGaveUpAtALockedRowStartsAfresh() throws SQLException {
-        String query = "select id from item where box in (?, 2) for update nowait";
+    void anUpdateThatGaveUpAtALockedRowStartsAfresh() throws SQLException {
+        String update = "update item set box = box where box in (?, 2)";
+        sql.execute("set lock_timeout 1");
         try (Connection other = DriverManager.getConnection(url, "sa", "")) {
             other.setAutoCommit(false);
             on(other).execute("select id from item where id = 1 for update");
-            assertThatThrownBy(() -> sql.queryForList(query, Integer.class, 1)).isInstanceOf(DataAccessException.class);
+            assertThatThrownBy(() -> sql.update(update, 1)).isInstanceOf(DataAccessException.class);
             other.rollback();
         }
-        assertThat(sql.queryForList(query, Integer.class, 1)).containsExactly(1, 2, 3, 4);
+        assertThat(sql.update(update, 1)).isEqualTo(4);
     }
 
     /** Once this fails, H2 has been corrected, and {@link H2ListScans} can go. */
