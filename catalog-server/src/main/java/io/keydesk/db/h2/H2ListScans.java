@@ -7,7 +7,8 @@ import java.util.regex.Pattern;
  *
  * <p>H2 answers {@code x = any(?)} or {@code x in (...)} with one scan of an index for each value. If the statement stops within such a
  * scan, its next run goes on with that scan before it begins its own. It then returns rows twice or from an old snapshot, or fails with
- * "Chunk not found". A limit or an {@code exists} can stop a statement early, and so can a wait for a locked row.
+ * "Chunk not found". A limit or an {@code exists} can stop a statement early. Writes, which may give up at a locked row, are
+ * included as a precaution.
  */
 final class H2ListScans {
     private static final Pattern LIST = Pattern.compile("\\b(any|in)\\s*\\(", Pattern.CASE_INSENSITIVE);

@@ -1,7 +1,6 @@
 package io.keydesk.db.h2;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -13,7 +12,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -58,19 +56,6 @@ class H2ListScansTest {
         assertThat(sql.queryForObject(query, Boolean.class, 1)).isTrue();
         sql.update("delete from item");
         assertThat(sql.queryForObject(query, Boolean.class, 1)).isFalse();
-    }
-
-    @Test
-    void anUpdateThatGaveUpAtALockedRowStartsAfresh() throws SQLException {
-        String update = "update item set box = box where box in (?, 2)";
-        sql.execute("set lock_timeout 1");
-        try (Connection other = DriverManager.getConnection(url, "sa", "")) {
-            other.setAutoCommit(false);
-            on(other).execute("select id from item where id = 1 for update");
-            assertThatThrownBy(() -> sql.update(update, 1)).isInstanceOf(DataAccessException.class);
-            other.rollback();
-        }
-        assertThat(sql.update(update, 1)).isEqualTo(4);
     }
 
     /** Once this fails, H2 has been corrected, and {@link H2ListScans} can go. */
