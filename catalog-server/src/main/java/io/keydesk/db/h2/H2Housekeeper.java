@@ -29,10 +29,16 @@ class H2Housekeeper {
     private static final long MAX_ROUNDS_TO_REOPEN = 60_000 / ROUND_MILLIS;
     private static final int REWRITE_BELOW_PERCENT_LIVE = 50;
 
-    /** A busy file would soon need its free space again. An idle one gives most of it back. */
+    /** A file in use would soon need its free space again. One at rest gives most of it back. */
     private static final int SHRINK_BELOW_PERCENT_USED = 30;
 
-    private static final int SHRINK_IDLE_BELOW_PERCENT_USED = 70;
+    private static final int SHRINK_AT_REST_BELOW_PERCENT_USED = 70;
+
+    /** A short gap between two commits is no rest: the next commit would wait for a large move. */
+    static final int IDLE_ROUNDS_UNTIL_REST = 20;
+
+    /** H2 never moves a chunk that is larger than a step, and would go on shuffling the others for ever. */
+    static final int MAX_ROUNDS_WITHOUT_SHRINKING = 20;
 
     /** Every commit waits while a step runs, so steps are small, and pauses between them let the commits through. */
     private static final int BYTES_PER_STEP = 512 << 10;
@@ -44,6 +50,8 @@ class H2Housekeeper {
     private final ApplicationEventPublisher events;
     private int roundsClosedWithRoom;
     private long versionAfterLastRound;
+    private long idleRounds;
+    private long roundsAtRestWithoutShrinking;
 
     H2Housekeeper(HikariDataSource pool, ApplicationEventPublisher events) {
         this.pool = pool;
@@ -81,6 +89,7 @@ class H2Housekeeper {
     private void syncAndCompact(MVStore store, RandomAccessStore file) {
         // With no commits the last versions never age, and their chunks would keep the file from shrinking.
         boolean idle = store.getCurrentVersion() == versionAfterLastRound;
+        idleRounds = idle ? idleRounds + 1 : 0;
         int bytes = idle ? BYTES_PER_IDLE_STEP : BYTES_PER_STEP;
         int steps = idle ? 1 : MAX_STEPS_PER_ROUND;
         try {
@@ -91,13 +100,23 @@ class H2Housekeeper {
                 store.sync();
                 LockSupport.parkNanos(PAUSE_BETWEEN_STEPS.toNanos());
             }
-            file.compactMoveChunks(
-                    idle ? SHRINK_IDLE_BELOW_PERCENT_USED : SHRINK_BELOW_PERCENT_USED, 4L * bytes, store);
+            shrink(store, file, 4L * bytes);
         } catch (RuntimeException e) {
             LOG.warn("Could not tidy the H2 file: {}", e.toString());
         } finally {
             store.setVersionsToKeep(H2Database.VERSIONS_TO_KEEP);
             versionAfterLastRound = store.getCurrentVersion();
         }
+    }
+
+    private void shrink(MVStore store, RandomAccessStore file, long maxBytesToMove) {
+        boolean atRest = idleRounds >= IDLE_ROUNDS_UNTIL_REST;
+        if (atRest && roundsAtRestWithoutShrinking >= MAX_ROUNDS_WITHOUT_SHRINKING) {
+            return;
+        }
+        long sizeBefore = file.size();
+        file.compactMoveChunks(
+                atRest ? SHRINK_AT_REST_BELOW_PERCENT_USED : SHRINK_BELOW_PERCENT_USED, maxBytesToMove, store);
+        roundsAtRestWithoutShrinking = atRest && file.size() >= sizeBefore ? roundsAtRestWithoutShrinking + 1 : 0;
     }
 }
