@@ -130,8 +130,8 @@ public sealed class Resolved permits Authorized {
     }
 
     /**
-     * Finds the children that the caller may do this to, by asking the policy about each privilege in turn. So a list
-     * and a single request cannot disagree.
+     * Finds the children that the caller may do this to, by asking the policy about each privilege that one can hold on such
+     * a child. So a list and a single request cannot disagree.
      *
      * @return empty if the caller may do it to all children, and otherwise a filter that a query can apply
      */
@@ -141,6 +141,7 @@ public sealed class Resolved permits Authorized {
             return Optional.empty();
         }
         Set<Privilege> sufficient = Stream.of(Privilege.values())
+                .filter(privilege -> privilege == Privilege.OWNER || privilege.grantableOn(child))
                 .filter(caller::counts)
                 .filter(privilege ->
                         requirement.evaluate(privileges.with(privilege, levels.size())) instanceof Decision.Allowed)

@@ -16,11 +16,13 @@ import io.keydesk.request.MemoryBudget;
 import io.keydesk.request.RequestScope;
 import jakarta.persistence.EntityManager;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -225,14 +227,21 @@ public class SecurableStore {
 
     /** Returns the live objects that hold this one, from the metastore down, and then this one. */
     public List<Securable> chainTo(Securable object) {
-        return Stream.concat(containersOf(object).stream(), Stream.of(object)).toList();
+        List<Securable> chain = new ArrayList<>();
+        for (Securable level = object; level != null; level = parentOf(level)) {
+            chain.add(0, level);
+        }
+        return List.copyOf(chain);
     }
 
     /** Returns the live objects that hold this one, from the metastore down. */
     public List<Securable> containersOf(Securable object) {
-        return Optional.ofNullable(object.parentId())
-                .flatMap(this::byId)
-                .map(this::chainTo)
-                .orElse(List.of());
+        Securable parent = parentOf(object);
+        return parent == null ? List.of() : chainTo(parent);
+    }
+
+    private @Nullable Securable parentOf(Securable object) {
+        UUID parentId = object.parentId();
+        return parentId == null ? null : byId(parentId).orElse(null);
     }
 }

@@ -49,6 +49,10 @@ final class SearchTerms {
             String tail = text.endsWith(".") ? text : text.substring(text.lastIndexOf('.') + 1);
             return new Word(text, tail, "\n" + text + "\n");
         }
+
+        boolean isQualified() {
+            return tail.length() < text.length();
+        }
     }
 
     private final Word[] words;
@@ -90,12 +94,19 @@ final class SearchTerms {
      * has none.
      */
     Optional<Hit> confirm(SearchIndex.Item item, Address parent) {
-        String fullName = (parent.parts().isEmpty() ? "" : Name.fold(parent + ".")) + item.name();
-        List<Hit> hits = Stream.of(words)
-                .flatMap(word -> Stream.ofNullable(hit(word, item, fullName)))
-                .sorted()
-                .toList();
-        return hits.stream().findFirst().filter(best -> hits.size() == words.length);
+        Hit best = null;
+        for (Word word : words) {
+            Hit hit = hit(word, item, word.isQualified() ? fullName(item, parent) : null);
+            if (hit == null) {
+                return Optional.empty();
+            }
+            best = best == null || hit.rank < best.rank ? hit : best;
+        }
+        return Optional.ofNullable(best);
+    }
+
+    private static String fullName(SearchIndex.Item item, Address parent) {
+        return (parent.parts().isEmpty() ? "" : Name.fold(parent + ".")) + item.name();
     }
 
     /** Returns the item's first few columns whose names hold one of the words. */
@@ -117,17 +128,15 @@ final class SearchTerms {
     /**
      * Returns the best place where the word occurs, or null if it does not occur.
      *
-     * @param fullName null if it is not known yet, in which case any qualifier is taken to match
+     * @param fullName null if the word has no qualifier, or if any qualifier is taken to match for now
      */
     private static @Nullable Hit hit(Word word, SearchIndex.Item item, @Nullable String fullName) {
         int at = item.name().indexOf(word.tail());
-        boolean isUnqualified = word.tail().length() == word.text().length();
-        if (at > 0 && isUnqualified) {
+        if (at > 0 && !word.isQualified()) {
             return Hit.IN_NAME;
         }
         if (at == 0
-                && (isUnqualified
-                        || fullName == null
+                && (fullName == null
                         || fullName.endsWith(
                                 word.text() + item.name().substring(word.tail().length())))) {
             return item.name().length() == word.tail().length() ? Hit.WHOLE_NAME : Hit.START_OF_NAME;
