@@ -37,9 +37,6 @@ class H2Housekeeper {
     /** A short gap between two commits is no rest: the next commit would wait for a large move. */
     static final int IDLE_ROUNDS_UNTIL_REST = 20;
 
-    /** H2 never moves a chunk that is larger than a step, and would go on shuffling the others for ever. */
-    static final int MAX_ROUNDS_WITHOUT_SHRINKING = 20;
-
     /** Every commit waits while a step runs, so steps are small, and pauses between them let the commits through. */
     private static final int BYTES_PER_STEP = 512 << 10;
 
@@ -51,7 +48,6 @@ class H2Housekeeper {
     private int roundsClosedWithRoom;
     private long versionAfterLastRound;
     private long idleRounds;
-    private long roundsAtRestWithoutShrinking;
 
     H2Housekeeper(HikariDataSource pool, ApplicationEventPublisher events) {
         this.pool = pool;
@@ -100,23 +96,14 @@ class H2Housekeeper {
                 store.sync();
                 LockSupport.parkNanos(PAUSE_BETWEEN_STEPS.toNanos());
             }
-            shrink(store, file, 4L * bytes);
+            boolean atRest = idleRounds >= IDLE_ROUNDS_UNTIL_REST;
+            file.compactMoveChunks(
+                    atRest ? SHRINK_AT_REST_BELOW_PERCENT_USED : SHRINK_BELOW_PERCENT_USED, 4L * bytes, store);
         } catch (RuntimeException e) {
             LOG.warn("Could not tidy the H2 file: {}", e.toString());
         } finally {
             store.setVersionsToKeep(H2Database.VERSIONS_TO_KEEP);
             versionAfterLastRound = store.getCurrentVersion();
         }
-    }
-
-    private void shrink(MVStore store, RandomAccessStore file, long maxBytesToMove) {
-        boolean atRest = idleRounds >= IDLE_ROUNDS_UNTIL_REST;
-        if (atRest && roundsAtRestWithoutShrinking >= MAX_ROUNDS_WITHOUT_SHRINKING) {
-            return;
-        }
-        long sizeBefore = file.size();
-        file.compactMoveChunks(
-                atRest ? SHRINK_AT_REST_BELOW_PERCENT_USED : SHRINK_BELOW_PERCENT_USED, maxBytesToMove, store);
-        roundsAtRestWithoutShrinking = atRest && file.size() >= sizeBefore ? roundsAtRestWithoutShrinking + 1 : 0;
     }
 }

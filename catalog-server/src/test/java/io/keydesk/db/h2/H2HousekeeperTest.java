@@ -1,7 +1,6 @@
 package io.keydesk.db.h2;
 
 import static io.keydesk.db.h2.H2Housekeeper.IDLE_ROUNDS_UNTIL_REST;
-import static io.keydesk.db.h2.H2Housekeeper.MAX_ROUNDS_WITHOUT_SHRINKING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -14,19 +13,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 class H2HousekeeperTest {
-    private static final int ROUNDS_TO_FINISH = IDLE_ROUNDS_UNTIL_REST + 2 * MAX_ROUNDS_WITHOUT_SHRINKING;
-
     private final HikariDataSource pool = new HikariDataSource();
     private final JdbcTemplate sql = new JdbcTemplate(pool);
     private final H2Housekeeper housekeeper = new H2Housekeeper(pool, event -> {});
-    private H2Database database;
     private File file;
 
     @BeforeEach
     void open(@TempDir Path folder) {
         file = folder.resolve("db.mv.db").toFile();
-        database = H2Database.recovered("jdbc:h2:file:" + folder.resolve("db"));
-        pool.setDataSource(database);
+        pool.setDataSource(H2Database.recovered("jdbc:h2:file:" + folder.resolve("db")));
         pool.setConnectionInitSql("set write_delay 0; set retention_time 0");
     }
 
@@ -35,15 +30,12 @@ class H2HousekeeperTest {
         pool.close();
     }
 
-    private void createTable(String name, int rows, int bytesPerRow) {
-        sql.execute("create table " + name + " (id int primary key, filling varchar)");
-        sql.update("insert into " + name + " select x, repeat('x', ?) from system_range(1, ?)", bytesPerRow, rows);
-    }
-
     /** Returns the file's size. */
     private long makeHalfEmpty() {
-        createTable("dropped", 400, 10_000);
-        createTable("kept", 400, 10_000);
+        for (String table : new String[] {"dropped", "kept"}) {
+            sql.execute("create table " + table + " (id int primary key, filling varchar)");
+            sql.execute("insert into " + table + " select x, repeat('x', 10000) from system_range(1, 400)");
+        }
         sql.execute("drop table dropped");
         return file.length();
     }
@@ -58,7 +50,7 @@ class H2HousekeeperTest {
     void aHalfEmptyFileShrinksAtRest() {
         long before = makeHalfEmpty();
 
-        runRounds(ROUNDS_TO_FINISH);
+        runRounds(2 * IDLE_ROUNDS_UNTIL_REST);
 
         assertThat(file.length()).isLessThan(before * 3 / 4);
         assertThat(sql.queryForObject("select sum(length(filling)) from kept", Long.class))
@@ -75,20 +67,5 @@ class H2HousekeeperTest {
         }
 
         assertThat(file.length()).isGreaterThan(before * 3 / 4);
-    }
-
-    @Test
-    void aFileThatCannotShrinkIsLeftAlone() {
-        createTable("early", 100, 10_000);
-        createTable("small", 100, 10_000);
-        createTable("dropped", 1, 30_000_000);
-        createTable("too_large_to_move", 1, 40_000_000);
-        sql.execute("drop table early; drop table dropped");
-        runRounds(ROUNDS_TO_FINISH);
-        long version = database.store().orElseThrow().getCurrentVersion();
-
-        runRounds(3);
-
-        assertThat(database.store().orElseThrow().getCurrentVersion()).isEqualTo(version);
     }
 }
