@@ -26,6 +26,12 @@ import org.springframework.stereotype.Component;
 @Component
 class GrantHistory {
     private static final String IN_FORCE = "(h.revokedAt is null and (h.expiresAt is null or h.expiresAt > :now))";
+    private static final String WITHIN_CATALOG =
+            "(h.securableId in :within or h.parentId in :within or h.grandparentId in :within)";
+
+    /** A schema is a small part of a large site. So its objects are looked up first, and the other grants are never read. */
+    private static final String WITHIN_SCHEMA =
+            "h.securableId in (select s.id from SecurableRow s where s.id in :within or s.parentId in :within)";
 
     /**
      * Someone who sees its own rows, those of its groups that are in force, and those of objects on or above which it
@@ -62,11 +68,15 @@ class GrantHistory {
             where.add(
                     "h.principalId in :principals", Map.of("principals", principalsNamed(filter.principal(), moment)));
         }
+        // A viewer knows the present name of each object on which it sees a grant in force. Those rows are found by id
+        // alone, which
+        // lets the database use an index.
+        Viewer viewerOfEnded = filter.includeEnded() || filter.asOf() != null ? viewer : null;
         if (filter.securable() != null) {
-            matchSecurable(where, filter.securable(), filter.asOf(), viewer);
+            matchSecurable(where, filter.securable(), filter.asOf(), viewerOfEnded);
         }
         if (filter.within() != null) {
-            matchWithin(where, filter.within(), filter.asOf(), viewer);
+            matchWithin(where, filter.within(), filter.asOf(), viewerOfEnded);
         }
         if (filter.privilege() != null) {
             where.add(
@@ -101,7 +111,7 @@ class GrantHistory {
     }
 
     private void matchWithin(WhereClause where, List<Name> container, @Nullable Instant asOf, @Nullable Viewer viewer) {
-        String condition = "(h.securableId in :within or h.parentId in :within or h.grandparentId in :within)";
+        String condition = container.size() == 1 ? WITHIN_CATALOG : WITHIN_SCHEMA;
         if (viewer != null) {
             String byNameAtTheGrant = where.namedWithin("h.grantedOn", "container", Address.join(container));
             condition = asKnownTo(viewer, where, condition, byNameAtTheGrant);

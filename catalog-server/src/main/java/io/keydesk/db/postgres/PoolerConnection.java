@@ -20,7 +20,7 @@ import org.postgresql.PGConnection;
 /**
  * A connection through a pooler such as PgBouncer, which may give each transaction another session, shared with other clients and
  * perhaps on another server. So nothing is prepared or set in the session. Instead each transaction begins with a <em>prologue</em>,
- * which sets the timeouts for that transaction and proves that it has reached a primary.
+ * which applies the {@link SessionSettings} to that transaction and proves that it has reached a primary.
  *
  * <p>A query outside a transaction is sent together with its prologue, so a read costs no further round trip. PostgreSQL runs
  * statements that are sent together in one transaction.
@@ -35,7 +35,8 @@ final class PoolerConnection extends AbstractInvocationHandler {
 
     private PoolerConnection(Connection connection, Timeouts timeouts, Consumer<Instant> onPrimary) {
         this.connection = connection;
-        this.prologue = "select " + PrimaryCheck.COLUMNS + ", " + timeouts.asColumns(true);
+        this.prologue = "select " + PrimaryCheck.COLUMNS + ", "
+                + SessionSettings.asColumns(timeouts, /* forTransaction= */ true);
         this.onPrimary = onPrimary;
     }
 

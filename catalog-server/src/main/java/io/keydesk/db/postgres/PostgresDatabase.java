@@ -212,8 +212,8 @@ public final class PostgresDatabase extends AbstractDataSource {
         }
         if (!throughPooler) {
             try (Statement statement = connection.createStatement()) {
-                statement.execute(
-                        "set default_transaction_isolation = 'read committed'; select " + timeouts.asColumns(false));
+                statement.execute("set default_transaction_isolation = 'read committed'; select "
+                        + SessionSettings.asColumns(timeouts, /* forTransaction= */ false));
             }
         }
         leaveOtherPrimaries(requireNonNull(primary.get()));

@@ -9,10 +9,4 @@ import java.time.Duration;
  * @param idleInTransaction how long PostgreSQL lets a silent client keep its locks
  * @param answer how long the client waits for a silent PostgreSQL
  */
-record Timeouts(Duration lock, Duration idleInTransaction, Duration answer) {
-    /** Returns the columns of a query that sets PostgreSQL's two limits, for the transaction or else for the session. */
-    String asColumns(boolean forTransaction) {
-        return "set_config('lock_timeout', '%s', %s), set_config('idle_in_transaction_session_timeout', '%s', %s)"
-                .formatted(lock.toMillis(), forTransaction, idleInTransaction.toMillis(), forTransaction);
-    }
-}
+record Timeouts(Duration lock, Duration idleInTransaction, Duration answer) {}

@@ -78,6 +78,7 @@ class PostgresDatabaseTest {
             postgres.sql("alter database postgres set default_transaction_isolation = serializable");
             assertThat(show(database, "transaction_isolation")).isEqualTo("read committed");
             assertThat(show(database, "lock_timeout")).isEqualTo("10s");
+            assertThat(show(database, "jit")).isEqualTo("off");
             assertThat(show(database, "idle_in_transaction_session_timeout")).isEqualTo("15s");
             assertThat(show(database.forMigrations(), "idle_in_transaction_session_timeout"))
                     .isEqualTo("1h");
