@@ -31,7 +31,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 class PoolerConnectionTest {
     private static final String SETTINGS = """
             select concat_ws(', ', current_setting('lock_timeout'), current_setting('idle_in_transaction_session_timeout'),
-                current_setting('transaction_isolation'))""";
+                current_setting('transaction_isolation'), current_setting('jit'))""";
 
     private static Postgres postgres;
 
@@ -70,7 +70,7 @@ class PoolerConnectionTest {
 
     @Test
     void everyTransactionHasTheSettingsAndTheNextClientHasNone() {
-        String wanted = "200ms, 15s, read committed";
+        String wanted = "200ms, 15s, read committed, off";
         for (int id = 0; id < 10; id++) {
             assertThat(transaction.<String>execute(status -> sql.queryForObject(SETTINGS, String.class)))
                     .isEqualTo(wanted);
@@ -79,7 +79,7 @@ class PoolerConnectionTest {
                     .isEqualTo(wanted);
         }
         JdbcTemplate neighbour = new JdbcTemplate(new DriverManagerDataSource(pooler.url(), Postgres.USER, ""));
-        assertThat(neighbour.queryForObject(SETTINGS, String.class)).isEqualTo("0, 0, repeatable read");
+        assertThat(neighbour.queryForObject(SETTINGS, String.class)).isEqualTo("0, 0, repeatable read, on");
         assertThat(neighbour.queryForList("select statement from pg_prepared_statements"))
                 .isEmpty();
     }
