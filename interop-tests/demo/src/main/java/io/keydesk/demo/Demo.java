@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.keydesk.rig.Api;
 import io.keydesk.rig.FilterWorker;
 import io.keydesk.rig.Minio;
-import io.keydesk.rig.Run;
 import io.keydesk.rig.Site;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,7 +35,7 @@ public final class Demo {
 
     private static void run(Path jar, int port, boolean once, boolean policies)
             throws IOException, InterruptedException {
-        Site site = new Site(port).withProductionJvm().withJavaOption("@" + Run.project("catalog-server/jvm.options"));
+        Site site = new Site(port).withProductionJvm();
         Optional<Minio> minio = Minio.start();
         minio.ifPresent(store -> site.with(store.settings(0)));
         System.out.println("Starting the identity stub (not for production), " + (minio.isPresent() ? "MinIO " : "")

@@ -74,9 +74,9 @@ public final class Site {
         return this;
     }
 
-    /** Leaves the JVM its own choice of compilers and collector. For tests that measure. */
+    /** Gives the JVM the options of the launcher and the image, in place of those that suit a short test. */
     public Site withProductionJvm() {
-        javaOptions = List.of();
+        javaOptions = List.of("@" + Run.project("catalog-server/jvm.options"));
         return this;
     }
 
