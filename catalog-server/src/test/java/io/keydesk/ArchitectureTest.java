@@ -144,7 +144,9 @@ class ArchitectureTest {
                         "AuditHistory.java reads SecurableRow",
                         "ChildRepository.java reads GrantRow",
                         "FolderClaimRepository.java reads SecurableRow",
+                        "GrantHistory.java reads FormerNameRow",
                         "GrantHistory.java reads GrantRow",
+                        "GrantHistory.java reads SecurableRow",
                         "TableQueue.java reads SecurableRow",
                         "TrashStore.java reads GrantRow");
     }

@@ -6,6 +6,7 @@ import io.keydesk.acl.PrivilegeFilter;
 import io.keydesk.core.Address;
 import io.keydesk.core.Moment;
 import io.keydesk.core.Name;
+import io.keydesk.db.ConnectionPool;
 import io.keydesk.db.WhereClause;
 import io.keydesk.identity.Principal;
 import io.keydesk.identity.PrincipalStore;
@@ -26,12 +27,28 @@ import org.springframework.stereotype.Component;
 @Component
 class GrantHistory {
     private static final String IN_FORCE = "(h.revokedAt is null and (h.expiresAt is null or h.expiresAt > :now))";
-    private static final String WITHIN_CATALOG =
+    private static final String WITHIN =
             "(h.securableId in :within or h.parentId in :within or h.grandparentId in :within)";
 
-    /** A schema is a small part of a large site. So its objects are looked up first, and the other grants are never read. */
-    private static final String WITHIN_SCHEMA =
+    /**
+     * Finds the same rows of a schema without reading all the other grants. It is for PostgreSQL only: H2 would run the subquery again
+     * for each row, once any object has changed meanwhile.
+     */
+    private static final String WITHIN_SCHEMA_BY_INDEX =
             "h.securableId in (select s.id from SecurableRow s where s.id in :within or s.parentId in :within)";
+
+    /** Holds if the object has been renamed, moved or restored since the moment. */
+    private static final String CHANGED_SINCE =
+            "exists (select 1 from FormerNameRow f where f.objectId = h.securableId and f.endedAt > :recorded)";
+
+    /** Holds if such an object was the container, or lay in it, at the moment. Only tables and views ever change their parent. */
+    private static final String FORMERLY_WITHIN = """
+            (h.securableId in :within or exists (
+                select 1 from FormerNameRow f, SecurableRow parent
+                where f.objectId = h.securableId and f.endedAt > :recorded and parent.id = f.parentId
+                    and (parent.id in :within or parent.parentId in :within)
+                    and not exists (select 1 from FormerNameRow earlier
+                        where earlier.objectId = f.objectId and earlier.endedAt > :recorded and earlier.endedAt < f.endedAt)))""";
 
     /**
      * Someone who sees its own rows, those of its groups that are in force, and those of objects on or above which it
@@ -45,12 +62,19 @@ class GrantHistory {
     private final EntityManager entities;
     private final PrincipalStore principals;
     private final NameHistory nameHistory;
+    private final ConnectionPool pool;
     private final Clock clock;
 
-    GrantHistory(EntityManager entities, PrincipalStore principals, NameHistory nameHistory, Clock clock) {
+    GrantHistory(
+            EntityManager entities,
+            PrincipalStore principals,
+            NameHistory nameHistory,
+            ConnectionPool pool,
+            Clock clock) {
         this.entities = entities;
         this.principals = principals;
         this.nameHistory = nameHistory;
+        this.pool = pool;
         this.clock = clock;
     }
 
@@ -68,9 +92,8 @@ class GrantHistory {
             where.add(
                     "h.principalId in :principals", Map.of("principals", principalsNamed(filter.principal(), moment)));
         }
-        // A viewer knows the present name of each object on which it sees a grant in force. Those rows are found by id
-        // alone, which
-        // lets the database use an index.
+        // A viewer knows the present name of each object on which it sees a grant in force.
+        // So those rows are found by id alone, which lets the database use an index.
         Viewer viewerOfEnded = filter.includeEnded() || filter.asOf() != null ? viewer : null;
         if (filter.securable() != null) {
             matchSecurable(where, filter.securable(), filter.asOf(), viewerOfEnded);
@@ -111,7 +134,7 @@ class GrantHistory {
     }
 
     private void matchWithin(WhereClause where, List<Name> container, @Nullable Instant asOf, @Nullable Viewer viewer) {
-        String condition = container.size() == 1 ? WITHIN_CATALOG : WITHIN_SCHEMA;
+        String condition = withinCondition(container, asOf);
         if (viewer != null) {
             String byNameAtTheGrant = where.namedWithin("h.grantedOn", "container", Address.join(container));
             condition = asKnownTo(viewer, where, condition, byNameAtTheGrant);
@@ -119,6 +142,13 @@ class GrantHistory {
         where.add(condition, Map.of("within", objectsNamed(container, asOf)));
         // A credential or an external location may share a catalog's name, but lies in no catalog.
         where.add("h.securableType not in ('credential', 'external_location')", Map.of());
+    }
+
+    private String withinCondition(List<Name> container, @Nullable Instant asOf) {
+        if (asOf != null) {
+            return "((%s and not %s) or %s)".formatted(WITHIN, CHANGED_SINCE, FORMERLY_WITHIN);
+        }
+        return container.size() > 1 && pool.postgres().isPresent() ? WITHIN_SCHEMA_BY_INDEX : WITHIN;
     }
 
     private List<GrantEntry> toEntries(List<GrantHistoryRow> rows, @Nullable Instant asOf, @Nullable Viewer viewer) {

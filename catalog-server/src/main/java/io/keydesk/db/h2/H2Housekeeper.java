@@ -40,7 +40,7 @@ class H2Housekeeper {
     /** Every commit waits while a step runs, so steps are small, and pauses between them let the commits through. */
     private static final int BYTES_PER_STEP = 512 << 10;
 
-    private static final int BYTES_PER_IDLE_STEP = 8 << 20;
+    private static final int BYTES_PER_STEP_AT_REST = 8 << 20;
     private static final int MAX_STEPS_PER_ROUND = 16;
     private static final Duration PAUSE_BETWEEN_STEPS = Duration.ofMillis(20);
     private final HikariDataSource pool;
@@ -86,8 +86,9 @@ class H2Housekeeper {
         // With no commits the last versions never age, and their chunks would keep the file from shrinking.
         boolean idle = store.getCurrentVersion() == versionAfterLastRound;
         idleRounds = idle ? idleRounds + 1 : 0;
-        int bytes = idle ? BYTES_PER_IDLE_STEP : BYTES_PER_STEP;
-        int steps = idle ? 1 : MAX_STEPS_PER_ROUND;
+        boolean atRest = idleRounds >= IDLE_ROUNDS_UNTIL_REST;
+        int bytes = atRest ? BYTES_PER_STEP_AT_REST : BYTES_PER_STEP;
+        int steps = atRest ? 1 : MAX_STEPS_PER_ROUND;
         try {
             store.setVersionsToKeep(idle ? 0 : H2Database.VERSIONS_TO_KEEP);
             store.sync();
@@ -96,7 +97,6 @@ class H2Housekeeper {
                 store.sync();
                 LockSupport.parkNanos(PAUSE_BETWEEN_STEPS.toNanos());
             }
-            boolean atRest = idleRounds >= IDLE_ROUNDS_UNTIL_REST;
             file.compactMoveChunks(
                     atRest ? SHRINK_AT_REST_BELOW_PERCENT_USED : SHRINK_BELOW_PERCENT_USED, 4L * bytes, store);
         } catch (RuntimeException e) {
