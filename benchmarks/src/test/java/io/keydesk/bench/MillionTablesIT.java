@@ -21,6 +21,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -115,6 +116,8 @@ class MillionTablesIT {
                             catalog.name(),
                             "/ui/grants?within=" + catalog.name() + "." + last.schema(),
                             last.schema(),
+                            "/ui/grants?within=" + catalog.name() + "." + last.schema() + "&as_of=" + Instant.now(),
+                            last.name(),
                             "/ui/events",
                             "SIGN_IN")
                     .forEach((page, shown) -> {
@@ -125,6 +128,7 @@ class MillionTablesIT {
                         report(page + " for " + person.name(), start);
                     });
         }
+        assertThat(server.output()).contains("Building the search index: 100000 objects so far");
     }
 
     @Test

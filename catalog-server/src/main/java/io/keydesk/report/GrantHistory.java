@@ -31,24 +31,26 @@ class GrantHistory {
             "(h.securableId in :within or h.parentId in :within or h.grandparentId in :within)";
 
     /**
-     * Finds the same rows of a schema without reading all the other grants. It is for PostgreSQL only: H2 would run the subquery again
-     * for each row, once any object has changed meanwhile.
+     * A table can move to another schema of its catalog. At an earlier moment, its schema was that of the first name that it has
+     * lost since, or else its present one.
      */
-    private static final String WITHIN_SCHEMA_BY_INDEX =
-            "h.securableId in (select s.id from SecurableRow s where s.id in :within or s.parentId in :within)";
+    private static final String WITHIN_SCHEMA_AT_MOMENT = """
+            (h.securableId in :within
+                or (h.parentId in :within and not exists (
+                    select 1 from FormerNameRow f where f.objectId = h.securableId and f.endedAt > :recorded))
+                or exists (
+                    select 1 from FormerNameRow f
+                    where f.objectId = h.securableId and f.endedAt > :recorded and f.parentId in :within
+                        and not exists (select 1 from FormerNameRow earlier
+                            where earlier.objectId = f.objectId and earlier.endedAt > :recorded and earlier.endedAt < f.endedAt)))""";
 
-    /** Holds if the object has been renamed, moved or restored since the moment. */
-    private static final String CHANGED_SINCE =
-            "exists (select 1 from FormerNameRow f where f.objectId = h.securableId and f.endedAt > :recorded)";
-
-    /** Holds if such an object was the container, or lay in it, at the moment. Only tables and views ever change their parent. */
-    private static final String FORMERLY_WITHIN = """
-            (h.securableId in :within or exists (
-                select 1 from FormerNameRow f, SecurableRow parent
-                where f.objectId = h.securableId and f.endedAt > :recorded and parent.id = f.parentId
-                    and (parent.id in :within or parent.parentId in :within)
-                    and not exists (select 1 from FormerNameRow earlier
-                        where earlier.objectId = f.objectId and earlier.endedAt > :recorded and earlier.endedAt < f.endedAt)))""";
+    /**
+     * Lets PostgreSQL begin with a schema's objects, and never read the other grants. H2 would run the subquery again for each row,
+     * once any object has changed meanwhile.
+     */
+    private static final String EVER_WITHIN_SCHEMA = """
+            h.securableId in (select s.id from SecurableRow s where s.id in :within or s.parentId in :within
+                union all select f.objectId from FormerNameRow f where f.parentId in :within)""";
 
     /**
      * Someone who sees its own rows, those of its groups that are in force, and those of objects on or above which it
@@ -145,10 +147,11 @@ class GrantHistory {
     }
 
     private String withinCondition(List<Name> container, @Nullable Instant asOf) {
-        if (asOf != null) {
-            return "((%s and not %s) or %s)".formatted(WITHIN, CHANGED_SINCE, FORMERLY_WITHIN);
+        if (container.size() == 1) {
+            return WITHIN;
         }
-        return container.size() > 1 && pool.postgres().isPresent() ? WITHIN_SCHEMA_BY_INDEX : WITHIN;
+        String exact = asOf == null ? WITHIN : WITHIN_SCHEMA_AT_MOMENT;
+        return pool.postgres().isPresent() ? EVER_WITHIN_SCHEMA + " and " + exact : exact;
     }
 
     private List<GrantEntry> toEntries(List<GrantHistoryRow> rows, @Nullable Instant asOf, @Nullable Viewer viewer) {

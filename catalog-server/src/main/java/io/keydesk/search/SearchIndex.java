@@ -14,6 +14,8 @@ import java.util.UUID;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
@@ -22,6 +24,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class SearchIndex {
+    private static final Logger LOG = LoggerFactory.getLogger(SearchIndex.class);
+    private static final int ENTRIES_PER_LOG_LINE = 100_000;
     private static final long BEFORE_ANY_VERSION = -1;
     private static final int ITEM_OVERHEAD_BYTES = 250;
     private static final int CACHE_SHARE_DIVISOR = 4;
@@ -191,6 +195,9 @@ class SearchIndex {
         }
         if (!row.dropped()) {
             signatures.add(row.item());
+            if (afresh && signatures.entries() % ENTRIES_PER_LOG_LINE == 0) {
+                LOG.info("Building the search index: {} objects so far", signatures.entries());
+            }
         }
     }
 }
