@@ -116,8 +116,6 @@ class MillionTablesIT {
                             catalog.name(),
                             "/ui/grants?within=" + catalog.name() + "." + last.schema(),
                             last.schema(),
-                            "/ui/grants?within=" + catalog.name() + "." + last.schema() + "&as_of=" + Instant.now(),
-                            last.name(),
                             "/ui/events",
                             "SIGN_IN")
                     .forEach((page, shown) -> {
@@ -134,6 +132,13 @@ class MillionTablesIT {
     @Test
     void theGrantsTableStreamsEveryGrant() throws Exception {
         assertThat(countLines("/grants?within=" + catalog.name(), ",SELECT,")).isEqualTo(TABLES);
+    }
+
+    @Test
+    void theGrantsOfTheLastSchemaAreFoundAsOfAMoment() throws Exception {
+        String schema = catalog.name() + "." + catalog.tables().get(TABLES - 1).schema();
+        assertThat(countLines("/grants?within=" + schema + "&as_of=" + Instant.now(), ",SELECT,"))
+                .isEqualTo(Catalog.PER_SCHEMA);
     }
 
     @Test
