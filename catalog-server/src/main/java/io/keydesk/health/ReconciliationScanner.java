@@ -44,6 +44,7 @@ class ReconciliationScanner {
     private final ChildStore children;
     private final ManagedStorage managedStorage;
     private final TableChecker checker;
+    private final PolicyChecker policyChecker;
     private final OrphanFinder orphans;
     private final UntaggedCopyFinder copies;
     private final Executor thread;
@@ -54,6 +55,7 @@ class ReconciliationScanner {
             ChildStore children,
             ManagedStorage managedStorage,
             TableChecker checker,
+            PolicyChecker policyChecker,
             OrphanFinder orphans,
             UntaggedCopyFinder copies,
             @Qualifier(ScannerThread.NAME) Executor thread,
@@ -62,6 +64,7 @@ class ReconciliationScanner {
         this.children = children;
         this.managedStorage = managedStorage;
         this.checker = checker;
+        this.policyChecker = policyChecker;
         this.orphans = orphans;
         this.copies = copies;
 
@@ -191,7 +194,7 @@ class ReconciliationScanner {
                 tablesCheckedInPart++;
             }
             List<Finding> findings = new ArrayList<>(result.findings());
-            findings.addAll(checker.checkPolicies(table, address));
+            findings.addAll(policyChecker.check(table, address));
             if (catalogHasProducts && Product.of(schema).isEmpty()) {
                 findings.add(new Finding(
                         Finding.Type.NO_PRODUCT,

@@ -6,9 +6,6 @@ import io.keydesk.core.Address;
 import io.keydesk.core.Failure;
 import io.keydesk.core.StoragePath;
 import io.keydesk.object.Securable;
-import io.keydesk.object.SecurableStore;
-import io.keydesk.policy.PolicyHealth;
-import io.keydesk.policy.copy.CopyReport;
 import io.keydesk.storage.FolderOpener;
 import io.keydesk.storage.files.Folder;
 import io.keydesk.storage.files.StoredFolder;
@@ -30,7 +27,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -63,21 +59,8 @@ class TableChecker {
     private final TableFormats formats;
 
     private final ConversionHealth conversions;
-    private final PolicyHealth policies;
-    private final CopyReport copies;
-    private final SecurableStore securables;
 
-    TableChecker(
-            FolderOpener folders,
-            TableStateStore states,
-            TableFormats formats,
-            ConversionHealth conversions,
-            PolicyHealth policies,
-            CopyReport copies,
-            SecurableStore securables) {
-        this.policies = policies;
-        this.copies = copies;
-        this.securables = securables;
+    TableChecker(FolderOpener folders, TableStateStore states, TableFormats formats, ConversionHealth conversions) {
         this.conversions = conversions;
         this.folders = folders;
         this.states = states;
@@ -106,24 +89,6 @@ class TableChecker {
                             + Failure.quote(String.valueOf(e.getMessage())) + ".");
             return new Result(null, check.findings, List.of());
         }
-    }
-
-    /** Returns what is wrong with the table's policies and filtered copies. It reads no storage. */
-    List<Finding> checkPolicies(Securable table, Address address) {
-        return policies.flawsOf(securables.chainTo(table))
-                .map(flaws -> Stream.concat(
-                                flaws.stream(),
-                                copies.failuresOf(table.id()).stream()
-                                        .map(why -> "A filtered copy cannot be built. " + why))
-                        .map(message -> new Finding(
-                                Finding.Type.BROKEN_POLICY,
-                                table.id(),
-                                address.toString(),
-                                address.toString(),
-                                0,
-                                message))
-                        .toList())
-                .orElse(List.of());
     }
 
     /** The state of one running check. */

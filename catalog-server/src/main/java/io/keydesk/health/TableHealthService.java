@@ -28,13 +28,20 @@ public class TableHealthService {
     private final Bulkhead bulkhead = new Bulkhead("The storage of tables that are being checked");
     private final Gate gate;
     private final TableChecker checker;
+    private final PolicyChecker policyChecker;
     private final MemoryBudget budget;
     private final UntaggedCopyFinder copies;
 
-    TableHealthService(Gate gate, TableChecker checker, MemoryBudget budget, UntaggedCopyFinder copies) {
+    TableHealthService(
+            Gate gate,
+            TableChecker checker,
+            PolicyChecker policyChecker,
+            MemoryBudget budget,
+            UntaggedCopyFinder copies) {
         this.copies = copies;
         this.gate = gate;
         this.checker = checker;
+        this.policyChecker = policyChecker;
         this.budget = budget;
     }
 
@@ -50,7 +57,7 @@ public class TableHealthService {
                                 result.findings().stream()
                                         .map(finding -> restricted ? finding.withoutValues() : finding)
                                         .distinct(),
-                                checker.checkPolicies(table.target(), table.address()).stream(),
+                                policyChecker.check(table.target(), table.address()).stream(),
                                 copies.in(caller, table.id()).stream()
                                         .map(copy -> Finding.untaggedCopy(
                                                 table.id(), table.address(), copy.column(), copy.missing())))
