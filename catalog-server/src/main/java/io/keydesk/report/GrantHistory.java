@@ -147,6 +147,7 @@ class GrantHistory {
     }
 
     private String withinCondition(List<Name> container, @Nullable Instant asOf) {
+        // Nothing ever leaves its catalog, so a catalog's present contents serve for any moment.
         if (container.size() == 1) {
             return WITHIN;
         }
